@@ -1,0 +1,1 @@
+"""Fits games and agents to `explain`."""

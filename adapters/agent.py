@@ -1,0 +1,29 @@
+"""Which agent to explain, and how to evaluate it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class EngineCommand:
+    """How to start the user's engine."""
+
+    words: tuple[str, ...]
+    """The program, as an absolute path, and its arguments."""
+    folder: Path
+    """The working directory."""
+    options: tuple[tuple[str, str], ...] = ()
+    """UCI options that the user has set, as (name, value)."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    game: str
+    engine: EngineCommand | None = None
+    model: Path | None = None
+    """A network named by the user, in place of the one that the engine loads."""
+    device: str = "auto"
+    depth: int = 8
+    """How deep an engine searches when it values every move."""
+    processes: int | None = None
+    """How many engine processes to ask; None for one on each core, as memory allows."""

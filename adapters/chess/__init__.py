@@ -1,0 +1,1 @@
+"""Chess: positions, edits and records."""

@@ -1,0 +1,1 @@
+"""Engines, evaluated by asking further processes of them."""

@@ -1,0 +1,1 @@
+"""Go: rules, positions, edits and records."""

@@ -1,0 +1,30 @@
+"""A game as it was played. Histories are cheap: they check and compute nothing until asked for a position."""
+
+from typing import TYPE_CHECKING, Protocol, Self
+
+if TYPE_CHECKING:
+    from explain.position import Position
+
+
+class History(Protocol):
+    @property
+    def game(self) -> str: ...
+
+    @property
+    def ply(self) -> int:
+        """How many moves have been played."""
+
+    def at(self, ply: int) -> Self:
+        """The game just before move `ply + 1`, with that move's player on turn. 0 <= ply <= self.ply."""
+
+    def move_at(self, ply: int) -> str:
+        """The move played from `at(ply)`. 0 <= ply < self.ply."""
+
+    def then(self, move: str) -> Self:
+        """The game after the player on turn makes this move."""
+
+    def same_board(self, other: Self) -> bool:
+        """Whether both end in the same position."""
+
+    def position(self) -> "Position":
+        """Raises InputError if the moves cannot be replayed or the position is invalid."""

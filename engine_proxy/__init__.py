@@ -1,0 +1,1 @@
+"""Explains why a Go or chess engine chose its move."""

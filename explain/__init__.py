@@ -1,0 +1,1 @@
+"""The explanation methods. They know no game, protocol, engine or file."""

@@ -1,0 +1,59 @@
+"""What the methods need to know about an agent."""
+
+from collections.abc import Callable, Generator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explain.explanation import EvaluatorInfo
+from explain.position import Position
+
+
+class Request(NamedTuple):
+    position: Position
+    moves: tuple[int, ...] | None = None
+    """The legal moves to value; None for all of them."""
+    top: int | None = None
+    """If set, values are needed only for this many of the best among `moves`."""
+    effort: float = 1.0
+    """A multiple of the evaluator's usual work. One that does not search ignores it."""
+
+
+class Result(NamedTuple):
+    """All numbers are from the mover's side."""
+
+    values: NDArray[np.float32]
+    """Q on a logit scale, over the move table. NaN where a move is illegal or was not valued."""
+    win: float | None = None
+    """The expected result, 0..1, a draw counting half."""
+    lead: float | None = None
+    """The expected margin, in points or pawns."""
+    line: tuple[str, ...] = ()
+    """The main line, as the protocol writes moves."""
+
+
+class Failure(NamedTuple):
+    """One request could not be answered; the others still can."""
+
+    reason: str
+
+
+class Evaluator(Protocol):
+    @property
+    def info(self) -> EvaluatorInfo: ...
+
+    @property
+    def searches(self) -> bool:
+        """True if a request's `moves`, `top` and `effort` matter; False if one pass always values every move."""
+
+    @property
+    def batch_size(self) -> int:
+        """The most requests that one call of `evaluate` should get."""
+
+    def evaluate(
+        self, requests: Sequence[Request], stopped: Callable[[], bool]
+    ) -> Generator[Result | Failure, None, None]:
+        """Answers in order, each as soon as it is known. Ends early once `stopped()` is true, or when closed."""
+
+    def close(self) -> None: ...

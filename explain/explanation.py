@@ -1,0 +1,79 @@
+"""The result of every method, and its record. Free of NumPy, so that showing one imports nothing heavy."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal, Self
+
+from explain.errors import InputError
+
+FORMAT = 1
+NOT_REACHED = "not reached"
+
+
+@dataclass(frozen=True)
+class EvaluatorInfo:
+    kind: Literal["network", "engine", "surrogate"]
+    name: str
+    device: str = "cpu"
+    """Where the evaluations really ran."""
+    unit: str = "logit"
+    """The unit of the action values."""
+    temperature: float = 1.0
+    """The policy is softmax(values / temperature)."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Whatever else decides its answers, such as the search depth or the model's hash."""
+    notice: str | None = None
+    """Something that the user should be told, such as why a GPU went unused."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """How much one move depends on each point of the board."""
+
+    game: str
+    move: str
+    method: str
+    evaluator: EvaluatorInfo
+    scores: dict[str, float]
+    """Magnitudes, 0..1."""
+    raw: dict[str, float]
+    """The same points, signed and unscaled."""
+    untested: dict[str, str]
+    """Why each of the other points has no score."""
+    complete: bool
+    evaluations: int
+    seconds: float
+    position: dict[str, Any]
+    evidence: dict[str, dict[str, Any]]
+    """For each scored point, the edit and what it did to the move."""
+    assessment: dict[str, Any]
+    """What the evaluator makes of the move in the unedited position."""
+    settings: dict[str, Any]
+    chosen_by: str
+    """Where the move came from: `engine`, `analysis`, `evaluator`, `played` or `user`."""
+    versus: str | None = None
+
+    def top(self, count: int) -> list[str]:
+        """The highest-scoring points, best first. Points that score 0 are left out."""
+        return sorted((p for p, score in self.scores.items() if score > 0), key=lambda p: -self.scores[p])[:count]
+
+    def rows(self) -> list[list[tuple[str, str]]]:
+        """The board as (point, content) pairs, top row first; an empty point's content is "."."""
+        board = self.position["board"]
+        return [
+            [(f"{column}{len(board) - y}", cell) for column, cell in zip(self.position["columns"], row, strict=True)]
+            for y, row in enumerate(board)
+        ]
+
+    def to_record(self) -> dict[str, Any]:
+        return {"format": FORMAT, **vars(self), "evaluator": asdict(self.evaluator)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        """Reads a record, or a line of a log."""
+        if record.get("format") != FORMAT:
+            raise InputError(f"the record has format {record.get('format')!r}, and this version reads format {FORMAT}")
+        known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
+        try:
+            return cls(**known | {"evaluator": EvaluatorInfo(**record["evaluator"])})
+        except (KeyError, TypeError) as error:
+            raise InputError(f"the record is damaged: {error}") from error
