@@ -1,0 +1,41 @@
+"""How the board code is compiled.
+
+Numba checks only a function's own file before reusing its cache. After editing a function that another file
+calls, delete the `*.nbi` files under `__pycache__`.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any
+"""One element of a structured array. Numba passes it as a bare pointer, with no reference counting."""
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function that Python calls."""
+    try:
+        return cast(Function, numba.njit(function, cache=True, nogil=True))
+    except RuntimeError:  # Numba found no folder that it can write to.
+        return cast(Function, numba.njit(function, nogil=True))
+
+
+def helper(function: Function) -> Function:
+    """Lets compiled code call a function, which is cached as part of its callers.
+
+    Unlike `njit`, this does not compile it anew for each constant that is passed to it.
+    """
+    register: Callable[..., Any] = register_jitable
+    return cast(Function, register(no_cfunc_wrapper=True)(function))
+
+
+class Scratch(threading.local):
+    """Working memory, one record for each thread, so that compiled code never allocates."""
+
+    def __init__(self, layout: np.dtype[np.void]) -> None:
+        self.record: Record = np.zeros(1, layout)[0]

@@ -1,0 +1,83 @@
+"""The parts of a KataGo network, each with its layers in the order of the file."""
+
+from typing import NamedTuple
+
+from adapters.networks.layers import Activation, Convolution, Dense, Norm
+
+
+class Header(NamedTuple):
+    name: str
+    version: int
+    lead_multiplier: float
+    suicide_pass_alive: bool
+    """Whether the pass-alive area is always worked out as if suicide were legal."""
+
+
+class Gate(NamedTuple):
+    """A norm and the activation that follows it."""
+
+    norm: Norm
+    activation: Activation
+
+
+class Pooling(NamedTuple):
+    """Planes that are pooled over the board, and turned into a bias for each channel of other planes."""
+
+    convolution: Convolution
+    gate: Gate
+    to_bias: Dense
+
+
+class ResidualBlock(NamedTuple):
+    gate1: Gate
+    convolution1: Convolution
+    pooling: Pooling | None
+    gate2: Gate
+    convolution2: Convolution
+
+
+class NestedBlock(NamedTuple):
+    gate1: Gate
+    narrow: Convolution
+    blocks: "tuple[Block, ...]"
+    gate2: Gate
+    widen: Convolution
+
+
+Block = ResidualBlock | NestedBlock
+
+
+class Trunk(NamedTuple):
+    from_planes: Convolution
+    from_globals: Dense
+    blocks: tuple[Block, ...]
+    gate: Gate
+
+
+class PolicyHead(NamedTuple):
+    convolution: Convolution
+    pooling: Pooling
+    gate: Gate
+    to_points: Convolution
+    pass_hidden: tuple[Dense, Activation] | None
+    to_pass: Dense
+
+
+class ValueHead(NamedTuple):
+    convolution: Convolution
+    gate: Gate
+    hidden: Dense
+    activation: Activation
+    to_value: Dense
+    to_scores: Dense
+
+
+class Network(NamedTuple):
+    header: Header
+    trunk: Trunk
+    policy: PolicyHead
+    value: ValueHead
+
+
+PLANES = 22
+GLOBALS = 19

@@ -1,0 +1,196 @@
+"""Reads KataGo's network files, and checks that their layers fit together."""
+
+import re
+from collections.abc import Callable
+from typing import get_args
+
+import numpy as np
+
+from adapters.networks.katago import model
+from adapters.networks.katago.fields import Fields, damaged
+from adapters.networks.layers import Activation, Convolution, Dense, Norm
+from adapters.networks.model_file import Content, ModelError
+
+VERSIONS = range(8, 18)
+_MAX_NESTING = 8
+_ACTIVATIONS: dict[str, Activation] = {f"ACTIVATION_{name.upper()}": name for name in get_args(Activation)}
+
+
+def recognises(signature: bytes) -> bool:
+    """A name, then the version and two counts of inputs."""
+    return re.match(rb"\s*[!-~]+\s+\d+\s+\d+\s+\d+\s", signature) is not None and not re.match(rb"\s*\d+\s", signature)
+
+
+def read_header(content: Content) -> model.Header:
+    return _Reader(content).header
+
+
+def read_network(content: Content) -> model.Network:
+    return _Reader(content).network()
+
+
+def _unsupported(feature: str) -> ModelError:
+    return ModelError(f"it has {feature}, which this version of engine-proxy does not support")
+
+
+def _expect(found: int, wanted: int | None) -> None:
+    if wanted is not None and found != wanted:
+        raise damaged(f"a layer has {found} channels where {wanted} are needed")
+
+
+class _Reader:
+    """Each method reads one part. Its arguments are the numbers of channels that the part must fit."""
+
+    def __init__(self, content: Content) -> None:
+        self._fields = Fields(content)
+        self._nesting = 0
+        self.header = self._header()
+
+    def network(self) -> model.Network:
+        trunk = self._trunk()
+        channels = trunk.from_planes.outputs
+        network = model.Network(self.header, trunk, self._policy_head(channels), self._value_head(channels))
+        self._fields.end()
+        return network
+
+    def _header(self) -> model.Header:
+        name, version = self._fields.word(), self._fields.integer()
+        if version not in VERSIONS:
+            age = "old" if version < VERSIONS[0] else "new"
+            supported = f"versions {VERSIONS[0]} to {VERSIONS[-1]} are supported"
+            raise ModelError(f"KataGo model version {version} is too {age}; {supported}")
+        _expect(self._fields.integer(), model.PLANES)
+        _expect(self._fields.integer(), model.GLOBALS)
+        lead_multiplier = [self._fields.decimal() for _ in range(7)][3] if version >= 13 else 20.0
+        suicide_pass_alive = 0
+        if version >= 15:
+            # The third flag concerns only the clean-up phases of territory scoring, which are never entered.
+            metadata, suicide_pass_alive, _ = self._fields.integers(3)
+            self._reserved(5)
+            if metadata:
+                raise _unsupported("a metadata encoder (it is a human-style network)")
+        return model.Header(name, version, lead_multiplier, bool(suicide_pass_alive))
+
+    def _trunk(self) -> model.Trunk:
+        self._fields.word()
+        count, channels, *_ = self._fields.integers(6)
+        rms_norm = 0
+        if self.header.version >= 15:
+            rms_norm = self._fields.integer()
+            self._reserved(5)
+        from_planes, from_globals = self._convolution(model.PLANES, channels), self._dense(model.GLOBALS, channels)
+        blocks = self._blocks(count, channels)
+        if rms_norm:
+            raise _unsupported("an RMS norm at the end of its trunk")
+        return model.Trunk(from_planes, from_globals, blocks, self._gate(channels))
+
+    def _blocks(self, count: int, channels: int) -> tuple[model.Block, ...]:
+        readers: dict[str, Callable[[], model.Block]] = {
+            "ordinary_block": lambda: self._residual_block(channels, pooled=False),
+            "gpool_block": lambda: self._residual_block(channels, pooled=True),
+            "nested_bottleneck_block": lambda: self._nested_block(channels),
+        }
+        blocks = []
+        for _ in range(count):
+            kind, _name = self._fields.word(), self._fields.word()
+            if kind not in readers:
+                transformer = kind.startswith("transformer_")
+                raise _unsupported("transformer blocks" if transformer else f"a block of the kind {kind[:40]!r}")
+            blocks.append(readers[kind]())
+        return tuple(blocks)
+
+    def _residual_block(self, channels: int, *, pooled: bool) -> model.ResidualBlock:
+        gate, first = self._gate(channels), self._convolution(channels)
+        pooling = self._pooling(channels, first.outputs) if pooled else None
+        return model.ResidualBlock(
+            gate, first, pooling, self._gate(first.outputs), self._convolution(first.outputs, channels)
+        )
+
+    def _nested_block(self, channels: int) -> model.NestedBlock:
+        self._nesting += 1
+        if self._nesting > _MAX_NESTING:
+            raise _unsupported(f"blocks nested more than {_MAX_NESTING} deep")
+        count, gate, narrow = self._fields.integer(), self._gate(channels), self._convolution(channels)
+        blocks = self._blocks(count, narrow.outputs)
+        self._nesting -= 1
+        return model.NestedBlock(
+            gate, narrow, blocks, self._gate(narrow.outputs), self._convolution(narrow.outputs, channels)
+        )
+
+    def _pooling(self, inputs: int, outputs: int) -> model.Pooling:
+        planes = self._convolution(inputs)
+        return model.Pooling(planes, self._gate(planes.outputs), self._dense(3 * planes.outputs, outputs))
+
+    def _policy_head(self, channels: int) -> model.PolicyHead:
+        self._fields.word()
+        version = self.header.version
+        policies = 1 if version < 12 else 2 if version < 16 else 4
+        if version >= 17:
+            policies = self._fields.integer()
+            self._reserved(3)
+        planes = self._convolution(channels)
+        pooling = self._pooling(channels, planes.outputs)
+        gate, to_points = self._gate(planes.outputs), self._convolution(planes.outputs, policies)
+        pass_inputs, pass_hidden = 3 * pooling.convolution.outputs, None
+        if version >= 15:
+            pass_hidden = self._biased_dense(pass_inputs), self._activation()
+            pass_inputs = pass_hidden[0].outputs
+        return model.PolicyHead(planes, pooling, gate, to_points, pass_hidden, self._dense(pass_inputs, policies))
+
+    def _value_head(self, channels: int) -> model.ValueHead:
+        self._fields.word()
+        if self.header.version >= 17:
+            self._reserved(3)
+        planes = self._convolution(channels)
+        gate, hidden = self._gate(planes.outputs), self._biased_dense(3 * planes.outputs)
+        activation, to_value = self._activation(), self._biased_dense(hidden.outputs, 3)
+        to_scores = self._biased_dense(hidden.outputs, 4 if self.header.version == 8 else 6)
+        self._convolution(planes.outputs, 1)  # Ownership.
+        return model.ValueHead(planes, gate, hidden, activation, to_value, to_scores)
+
+    def _convolution(self, inputs: int, outputs: int | None = None) -> Convolution:
+        self._fields.word()
+        height, width, found_inputs, found_outputs, step_y, step_x = self._fields.integers(6)
+        _expect(found_inputs, inputs)
+        _expect(found_outputs, outputs)
+        if height % 2 == 0 or width % 2 == 0 or not (0 < step_y < 100 and 0 < step_x < 100):
+            raise damaged(f"a convolution is {width}x{height} with dilation {step_x}x{step_y}")
+        weights = self._fields.array(height, width, inputs, found_outputs)
+        return Convolution(weights.transpose(3, 2, 0, 1), dilation=(step_y, step_x))
+
+    def _dense(self, inputs: int, outputs: int | None = None) -> Dense:
+        self._fields.word()
+        found_inputs, found_outputs = self._fields.integers(2)
+        _expect(found_inputs, inputs)
+        _expect(found_outputs, outputs)
+        return Dense(self._fields.array(inputs, found_outputs))
+
+    def _biased_dense(self, inputs: int, outputs: int | None = None) -> Dense:
+        layer = self._dense(inputs, outputs)
+        self._fields.word()
+        _expect(self._fields.integer(), layer.outputs)
+        return Dense(layer.weights, self._fields.array(layer.outputs))
+
+    def _gate(self, channels: int) -> model.Gate:
+        self._fields.word()
+        _expect(self._fields.integer(), channels)
+        epsilon, has_scale, has_bias = self._fields.decimal(), self._fields.integer(), self._fields.integer()
+        mean, variance = self._fields.array(channels), self._fields.array(channels) + np.float32(epsilon)
+        if not (variance > 0).all():
+            raise damaged("a variance is not positive")
+        scale = (self._fields.array(channels) if has_scale else 1) / np.sqrt(variance)
+        offset = (self._fields.array(channels) if has_bias else 0) - mean * scale
+        return model.Gate(Norm(scale, offset), self._activation())
+
+    def _activation(self) -> Activation:
+        self._fields.word()
+        if self.header.version < 11:
+            return "relu"
+        kind = self._fields.word()
+        if kind not in _ACTIVATIONS:
+            raise _unsupported(f"the activation {kind[:40]!r}")
+        return _ACTIVATIONS[kind]
+
+    def _reserved(self, count: int) -> None:
+        if any(self._fields.integers(count)):
+            raise _unsupported("an option from a newer KataGo")
