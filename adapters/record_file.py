@@ -1,6 +1,7 @@
 """What all record formats share: bytes into text, a file into games, and the limits."""
 
 import io
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -52,7 +53,8 @@ def open_text(path: Path, encodings: Callable[[bytes], Sequence[str]]) -> Iterat
         if len(sample) == _SAMPLE_BYTES:
             sample = sample.rstrip(_NON_ASCII)  # The cut may have split a character.
         allowed = [*UNICODE, *encodings(sample)]
-        match = charset_normalizer.from_bytes(sample, cp_isolation=allowed, threshold=1.0).best()
+        # No threshold: only the ASCII syntax matters, so names that come out garbled are no reason to refuse a file.
+        match = charset_normalizer.from_bytes(sample, cp_isolation=allowed, threshold=math.inf).best()
         if match is None:
             raise InputError(f"it is not text in any of these encodings: {', '.join(allowed)}")
         file.seek(0)

@@ -20,7 +20,7 @@ _DASH = "[-\u2010-\u2015\u2212]"
 _TOKEN = re.compile(
     rf"""
       (?P<comment> \{{[^}}]*+\}} | ;.* | ^%.* | \$\d+ | e\.p\.? )
-    | (?P<unclosed> \{{ )
+    | (?P<unclosed> \{{ (?s:.*?) (?=^\[Event\ |\Z) )
     | (?P<tag> \[[ \t]*+ (?P<name>[A-Za-z]\w*+) (?: [ \t]*+ "(?P<value>.*?)" [ \t]*+ \] | .* ) )
     | (?P<bracket> [()] )
     | (?P<result> \* | (?: 1{_DASH}0 | 0{_DASH}1 | 1/2(?:{_DASH}1/2)? | ½{_DASH}½ ) (?!\w) )
@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _GAME_START = re.compile(
-    r"^[ \t\ufeff]*+(?:\[[ \t]*[A-Za-z]|1\.?[ \t]*[a-hN\u2658]|(?:[a-h][1-8]|N)?[a-h][34]\s)", re.MULTILINE
+    r"(?:^|\})[ \t\ufeff]*+(?:\[[ \t]*[A-Za-z]|1\.?[ \t]*[a-hN\u2658]|(?:[a-h][1-8]|N)?[a-h][34]\s)", re.MULTILINE
 )
 _MOVE_START = re.compile(r"[NBRQK]?[a-h]?[1-8]?x?[a-h][1-8]|[O0]-[O0]")
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u00d7", "KQRBNKQRBNx", "♙♟")

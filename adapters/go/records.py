@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 from typing import TextIO
 
@@ -22,7 +23,8 @@ _EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950")
 _EXTENSIONS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _GAME_START = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()])")
 _TOKEN = re.compile(r"\[(?:[^\\\]]++|\\.)*+\]?|[();]|[A-Za-z]++", re.DOTALL)
-_STRAY_MOVE = re.compile(r";\s*+[BW]\[[a-z]{0,2}(?:\]|\Z)")
+_STRAY_MOVE = re.compile(r";\s*+[BW]\[[a-z]{0,2}\]")
+_SWALLOWED_PROPERTY = re.compile(r"(?<![A-Z])(?:[BW]|A[BEW]|HA|KM|PL|RU|SZ)\[[\w.,:+ -]{0,60}\Z")
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
 _PLAYERS = _COLOURS | {"1": _COLOURS["B"], "2": _COLOURS["W"]}
 _OTHER_GAMES = {"2": "Othello", "3": "chess", "4": "Gomoku or Renju", "6": "backgammon", "11": "Hex"}
@@ -106,9 +108,8 @@ def _main_line(text: str) -> list[_Node]:
 
 
 def _readable_moves(data: bytes) -> int:
-    items = [item for item in sgf_grammar.tokenise(data)[0] if item[0] != "V"]
-    main_line = items[: items.index(("D", b")"))] if ("D", b")") in items else items
-    return sum(name in (b"B", b"W") for _, name in main_line)
+    main_line = takewhile(lambda item: item != ("D", b")"), sgf_grammar.tokenise(data)[0])
+    return sum(item in (("I", b"B"), ("I", b"W")) and kind == "V" for item, (kind, _) in pairwise(main_line))
 
 
 def _steps(nodes: list[_Node], width: int, height: int) -> tuple[list[Move | Setup], Colour | None]:
@@ -129,8 +130,12 @@ def _steps(nodes: list[_Node], width: int, height: int) -> tuple[list[Move | Set
                 to_move = opponent(colour)
         check_limit(len(steps), MAX_MOVES, "moves")
         number += len(moves)
-        if any(_STRAY_MOVE.search(value) for values in node.values() for value in values):
-            raise InputError(f"a value before move {number} lacks its closing bracket, and hides that move")
+        for value in chain.from_iterable(node.values()):
+            if hidden := _SWALLOWED_PROPERTY.search(value):
+                raise InputError(
+                    f"a value before move {number} lacks its closing bracket and hides {hidden[0]}]; "
+                    "if the bracket is there, save the file as UTF-8 or name its encoding in CA"
+                )
         if "PL" in node and not moves:
             to_move = _PLAYERS.get(node["PL"][0][:1].upper(), to_move)
     return steps, to_move

@@ -1,0 +1,25 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from adapters.agent import EngineCommand
+from adapters.engines.uci_pool import open_uci_pool
+
+
+@pytest.fixture
+def open_pool():
+    pools = []
+
+    def open_one(*words, depth=4, processes=1, options=()):
+        pools.append(open_uci_pool(EngineCommand(words, Path.cwd(), options), depth=depth, processes=processes))
+        return pools[-1]
+
+    yield open_one
+    for pool in pools:
+        pool.close()
+
+
+@pytest.fixture
+def faulty(stockfish):
+    return lambda fault: (sys.executable, str(Path(__file__).with_name("faulty_engine.py")), stockfish, fault)
