@@ -49,7 +49,7 @@ def read(values: dict[str, Any]) -> tuple[Terms, bytes, int, tuple[int, ...]]:
     """The inverse of `write`."""
     try:
         described = msgspec.convert(values, _Description)
-        rules = msgspec.convert(Rules(**described.rules), Rules)
+        rules = msgspec.convert(list(Rules(**described.rules)), Rules)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"the Go position is damaged: {error}") from error
     symbols = "".join(described.board)

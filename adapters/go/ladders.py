@@ -38,7 +38,10 @@ SCRATCH = Scratch(
 
 
 @helper
-def _offer(search: Record, move: int) -> None:
+def _offer(search: Record, first: int, move: int) -> None:
+    for offered in range(first, search.pending):
+        if search.moves[offered] == move:
+            return
     search.moves[search.pending] = move
     search.pending += 1
 
@@ -58,11 +61,7 @@ def _offer_captures(board: Record, search: Record, first: int) -> None:
             if board.cells[point] == attacker and search.examined[point] != search.stamp:
                 search.examined[point] = search.stamp
                 if count_beside(board, point, EMPTY) < 2 and walk(board, point, 2) == 1:
-                    new = True
-                    for offered in range(first, search.pending):
-                        new &= search.moves[offered] != board.liberties[0]
-                    if new:
-                        _offer(search, board.liberties[0])
+                    _offer(search, first, board.liberties[0])
 
 
 @helper
@@ -71,11 +70,14 @@ def _defend(board: Record, search: Record, target: int) -> int:
     if board.ko != NOWHERE or walk(board, target, 2) == 2:
         return _SAFE
     liberty, defender, first = board.liberties[0], board.cells[target], search.pending
-    room = count_beside(board, liberty, EMPTY)
-    if room >= 3:
+    if count_beside(board, liberty, EMPTY) >= 3:
         return _SAFE
-    _offer(search, liberty)
     _offer_captures(board, search, first)
+    _offer(search, first, liberty)
+    # KataGo takes the last move of this list for the liberty, even if the liberty came earlier as a capture.
+    liberty = search.moves[search.pending - 1]
+    search.moves[search.pending - 1], search.moves[first] = search.moves[first], liberty  # Captures are tried first.
+    room = count_beside(board, liberty, EMPTY)
     captures, at_least, at_most = 0, room, room
     for side in range(4):
         point = board.neighbours[liberty, side]
@@ -118,11 +120,11 @@ def _attack(board: Record, search: Record, target: int) -> int:
     if liberties != 2:
         return _CAUGHT if liberties == 1 else _SAFE
     best, other, defender = board.liberties[0], board.liberties[1], board.cells[target]
+    first = search.pending
     best_room, other_room = count_beside(board, best, EMPTY), count_beside(board, other, EMPTY)
     if other_room > best_room:
         best, other, best_room, other_room = other, best, other_room, best_room
     if best_room == 0 and _is_ko_mouth(board, best, defender) and _is_ko_mouth(board, other, defender):
-        first = search.pending
         walk(board, target, ALL_LIBERTIES)
         _offer_captures(board, search, first)
         if search.pending == first:
@@ -134,8 +136,8 @@ def _attack(board: Record, search: Record, target: int) -> int:
     if apart and other_room >= 3:
         return _SAFE
     if not apart or best_room < 3:
-        _offer(search, other)
-    _offer(search, best)
+        _offer(search, first, other)
+    _offer(search, first, best)
     return _OPEN
 
 

@@ -81,7 +81,10 @@ class Graph:
             case "silu":
                 return self.node("Mul", x, self.node("Sigmoid", x))
             case "mish":
-                return self.node("Mish", x)
+                # tanh(softplus(x)) = (1 - s²) / (1 + s²) with s = sigmoid(-x). The Mish operator is slow on a CPU.
+                s, one = self.node("Sigmoid", self.node("Neg", x)), self.number(1)
+                square = self.node("Mul", s, s)
+                return self.node("Mul", x, self.node("Div", self.node("Sub", one, square), self.add(square, one)))
 
     def add(self, x: str, y: str) -> str:
         return self.node("Add", x, y)

@@ -19,7 +19,7 @@ from adapters.networks.model_file import file_hash
 if TYPE_CHECKING:
     from adapters.networks.graph import Graph
 
-REVISION = 1
+REVISION = 2
 """Raise this whenever the same network file would give a different graph."""
 
 

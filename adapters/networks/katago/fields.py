@@ -32,7 +32,7 @@ class Fields:
             raise EOFError
         self._at = match.end()
         if self._at == len(self._buffer):
-            raise EOFError  # A whole file ends with an array, never with one of these words.
+            raise EOFError  # A whole file ends with a newline.
         return match[0].decode(errors="replace")
 
     def integer(self) -> int:
@@ -85,11 +85,11 @@ class Fields:
         while count:
             self._advance()
             words = self._buffer[self._at :].split(None, count)
-            if not words:
-                raise EOFError
-            # The last part is what follows the array, or else a word that the buffer may have cut short.
-            rest = words.pop() if len(words) > 1 else None
-            self._at = self._at + len(words[0]) if rest is None else self._buffer.rindex(rest)
+            if len(words) > 1:
+                # The last part is what follows the array, or else a word that the buffer may have cut short.
+                self._at = self._buffer.rindex(words.pop())
+            else:
+                words = [self.word().encode()]
             pieces.append(_parse(words))
             count -= len(words)
         return np.concatenate(pieces)
