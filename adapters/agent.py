@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,8 @@ class Agent:
     """How deep an engine searches when it values every move."""
     processes: int | None = None
     """How many engine processes to ask; None for one on each core, as memory allows."""
+    values: Literal["policy", "lookahead", "search"] = "policy"
+    candidates: int = 8
+    visits: int = 100
+    symmetries: bool = False
+    profile: str | None = None

@@ -8,6 +8,9 @@ from explain.errors import InputError
 FORMAT = 1
 NOT_REACHED = "not reached"
 
+Role = Literal["for", "against", "open", "threat"]
+"""A stone or piece speaks for the move or against it. An empty point must stay open for it, or is a threat."""
+
 
 @dataclass(frozen=True)
 class EvaluatorInfo:
@@ -56,6 +59,11 @@ class Explanation:
         """The highest-scoring points, best first. Points that score 0 are left out."""
         return sorted((p for p, score in self.scores.items() if score > 0), key=lambda p: -self.scores[p])[:count]
 
+    def role(self, point: str) -> Role:
+        """What a scored point means for the move."""
+        role: Role = self.evidence[point]["role"]
+        return role
+
     def rows(self) -> list[list[tuple[str, str]]]:
         """The board as (point, content) pairs, top row first; an empty point's content is "."."""
         board = self.position["board"]
@@ -72,8 +80,9 @@ class Explanation:
         """Reads a record, or a line of a log."""
         if record.get("format") != FORMAT:
             raise InputError(f"the record has format {record.get('format')!r}, and this version reads format {FORMAT}")
-        known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
+        known: dict[str, Any] = {item.name: record[item.name] for item in fields(cls) if item.name in record}
         try:
-            return cls(**known | {"evaluator": EvaluatorInfo(**record["evaluator"])})
+            known["evaluator"] = EvaluatorInfo(**record["evaluator"])
+            return cls(**known)
         except (KeyError, TypeError) as error:
             raise InputError(f"the record is damaged: {error}") from error

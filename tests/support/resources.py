@@ -17,6 +17,7 @@ searchRandSeed = 1
 chosenMoveTemperature = 0
 chosenMoveTemperatureEarly = 0
 allowResignation = false
+resignThreshold = -0.99
 ponderingEnabled = false
 logAllGTPCommunication = false
 logSearchInfo = false

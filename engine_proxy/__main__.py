@@ -1,0 +1,3 @@
+from engine_proxy.cli import main
+
+main()

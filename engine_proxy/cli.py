@@ -1,0 +1,69 @@
+"""The command line."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from explain.errors import ExplainError, InputError
+
+# Each is a module of `commands`, imported only when it runs.
+COMMANDS = {
+    "gtp": "stand between a Go GUI and its engine",
+    "uci": "stand between a chess GUI and its engine",
+    "explain": "explain one move of a game record or a FEN",
+    "review": "explain the mistakes, or every move, of game records",
+    "match": "play two engines against each other, and explain every move",
+    "setup": "find your engines, and print what to enter in each GUI",
+    "doctor": "check the engine, the model and the device",
+    "export": "write a network, or a PyTorch agent, as ONNX",
+    "train": "train a network for the built-in agent",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(words: Sequence[str] | None = None) -> NoReturn:
+    try:
+        status = _run(list(sys.argv[1:] if words is None else words))
+    except ExplainError as error:
+        print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
+        status = 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 1
+    sys.exit(status)
+
+
+def main_gtp() -> NoReturn:
+    main(["gtp", *sys.argv[1:]])
+
+
+def main_uci() -> NoReturn:
+    main(["uci", *sys.argv[1:]])
+
+
+def _run(words: list[str]) -> int:
+    split = words.index("--") if "--" in words else len(words)
+    parser = _Parser(prog="engine-proxy", description="Explains why a Go or chess engine chose its move.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if words[:1] == [name]:
+            command = import_module(f"engine_proxy.commands.{name}")
+            command.add_arguments(subparser)
+    arguments = parser.parse_args(words[:split])
+    if arguments.version:
+        print("engine-proxy", import_module("importlib.metadata").version("engine-proxy"))
+        return 0
+    if arguments.command is None:
+        parser.error(f"name a command: {', '.join(COMMANDS)}")
+    arguments.engine = words[split + 1 :] or None
+    status: int = command.run(arguments)
+    return status

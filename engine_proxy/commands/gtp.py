@@ -1,0 +1,14 @@
+"""`engine-proxy gtp`"""
+
+from argparse import Namespace
+
+from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.gtp.front import GtpFront
+from engine_proxy.locate import locate_agent
+
+add_arguments = add_settings
+
+
+def run(arguments: Namespace) -> int:
+    settings = read_settings(arguments)
+    return GtpFront(locate_agent(settings, "go"), settings).run()

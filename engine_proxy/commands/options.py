@@ -1,0 +1,35 @@
+"""The options that every explaining command takes."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
+from explain.methods import DEFAULT_METHOD, METHODS
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    parser.epilog = "Everything after -- is the engine's own command line."
+    add = parser.add_argument_group("settings", "These override the config file.").add_argument
+    add("--config", metavar="FILE", help="a TOML file of settings")
+    add("--model", metavar="FILE", help="the network, if it is not in the engine's command line")
+    add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
+    add("--importance", choices=["probability", "value"], help="what paper and sarfa watch (default: probability)")
+    add("--values", choices=["policy", "lookahead", "search"], help="a network's action values (default: policy)")
+    add("--candidates", type=int, metavar="N", help="leading moves that a lookahead tries; 0 for all (default: 8)")
+    add("--visits", type=int, metavar="N", help="visits of each search, where searches count them (default: 100)")
+    add("--symmetries", action="store_const", const=True, help="average a Go network over the eight symmetries")
+    add("--profile", metavar="NAME", help="the player that a human-style network imitates, such as rank_5k")
+    add("--device", metavar="NAME", help="where networks run: auto (the default), cpu or cuda")
+    add("--seconds", type=float, metavar="S", help="the time budget of one explanation")
+    add("--depth", type=int, metavar="N", help=f"search depth for valuing every chess move (default: {Settings.depth})")
+    add("--processes", type=int, metavar="N", help="further engine processes to ask (default: one for each core)")
+    add("--log", metavar="FILE", help="append each explanation to this file, as a line of JSON")
+
+
+def read_settings(arguments: Namespace) -> Settings:
+    settings = load_settings(arguments.config) if arguments.config else Settings()
+    flags = {name: value for name in SETTING_NAMES if (value := getattr(arguments, name, None)) is not None}
+    if "engine" in flags:
+        # The file's folder and network belong to the file's engine.
+        flags = {"folder": None} | ({"model": None} if settings.engine else {}) | flags
+    return replace(settings, **flags)

@@ -1,0 +1,66 @@
+"""Turns settings into an agent: finds the engine's program, and the folder in which its command works."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+
+from adapters.agent import Agent, EngineCommand
+from engine_proxy.settings import SETTING_NAMES, Settings
+from explain.errors import InputError
+
+# Debian and Homebrew put engines where the PATH of a GUI often does not reach.
+ENGINE_FOLDERS = ("/usr/games", "/usr/local/games", "/opt/homebrew/bin", "/usr/local/bin")
+
+
+def locate_agent(settings: Settings, game: str) -> Agent:
+    engine = locate_engine(settings.engine, settings.folder) if settings.engine else None
+    model = None
+    if settings.model is not None:
+        folders = [Path.cwd(), *(_own_folders(Path(engine.words[0])) if engine else [])]
+        model = next((folder / settings.model for folder in folders if _is_file(folder / settings.model)), None)
+        if model is None:
+            raise InputError(f"the model {settings.model} does not exist")
+    shared = {item.name: getattr(settings, item.name) for item in fields(Agent) if item.name in SETTING_NAMES}
+    return Agent(game, **shared | {"engine": engine, "model": model})
+
+
+def locate_engine(words: Sequence[str], folder: str | None = None) -> EngineCommand:
+    """Sabaki starts an engine in the engine's own folder, so a command that worked there must work here too."""
+    here = Path(folder or ".").absolute()
+    program, arguments = find_program(words[0], here), words[1:]
+    # A GUI that meant to start the engine in its own folder has started us in ours.
+    started_at_home = folder is None and here == Path(sys.argv[0]).absolute().parent
+    missing = [word for word in arguments if not _is_file(here / word)]
+    homes = _own_folders(program)
+    home = next((home for home in homes if any(_names_a_file(word, home) for word in missing)), None)
+    if home is None and not (started_at_home and os.access(homes[0], os.W_OK)):
+        return EngineCommand((str(program), *arguments), here)
+    kept = (str(here / word) if _names_a_file(word, here) else word for word in arguments)
+    return EngineCommand((str(program), *kept), home or homes[0])
+
+
+def find_program(name: str, folder: Path) -> Path:
+    beside = str(folder / Path(name).expanduser())
+    if Path(name).name != name:
+        found = shutil.which(beside)
+    else:
+        found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(ENGINE_FOLDERS)) or shutil.which(beside)
+    if found is None:
+        raise InputError(f"the engine {name} " + ("is not executable" if _is_file(Path(beside)) else "was not found"))
+    return Path(found).absolute()
+
+
+def _own_folders(program: Path) -> list[Path]:
+    return [program.parent, program.resolve().parent]
+
+
+def _names_a_file(word: str, folder: Path) -> bool:
+    """A plain word such as `gtp` is a subcommand, even if some file has that name."""
+    return not word.isalpha() and _is_file(folder / word)
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113  (never raises, whatever the argument looks like)

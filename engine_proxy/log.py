@@ -1,0 +1,69 @@
+"""Logs: one JSON record on each line. Many processes may share one."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+
+def as_json(record: dict[str, Any]) -> str:
+    """One line of ASCII, so that no name in it can break a protocol."""
+    return json.dumps(record, allow_nan=False)
+
+
+class Log:
+    def __init__(self, path: str | Path) -> None:
+        """Fails now, and not after an hour's work, if the file cannot be written."""
+        self.path = Path(path).absolute()
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.open("ab").close()
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def append(self, explanation: Explanation, game_id: str, ply: int) -> None:
+        asked = [game_id, ply, explanation.position, explanation.move, explanation.versus, explanation.method]
+        identity = hashlib.sha256(json.dumps([*asked, explanation.evaluator.name]).encode()).hexdigest()[:16]
+        self.write({"id": identity, "game_id": game_id, "ply": ply, **explanation.to_record()})
+
+    def write(self, record: dict[str, Any]) -> None:
+        from filelock import FileLock  # Slow to import, and appending is not atomic on Windows.
+
+        line = as_json(record).encode() + b"\n"
+        try:
+            with FileLock(f"{self.path}.lock", timeout=10), self.path.open("a+b") as file:
+                # A writer that was killed, or met a full disk, may have left half a line.
+                if file.seek(0, os.SEEK_END):
+                    file.seek(-1, os.SEEK_END)
+                    line = line if file.read(1) == b"\n" else b"\n" + line
+                file.write(line)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> InputError:
+        return InputError(f"cannot write the log {self.path}: {error.strerror or error}")
+
+
+def read_log(path: str | Path) -> list[dict[str, Any]]:
+    """The last record for each id, in the order of their first lines."""
+    return list({record["id"]: record for record in read_lines(Path(path))}.values())
+
+
+def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """Every record in turn. One that was cut off as it was written is passed over."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip() and not '{"id"'.startswith(line.strip()[:5]):
+                    raise InputError(f"{path}, line {number}: this is not a record of an explanation")
+                try:
+                    yield json.loads(line)
+                except json.JSONDecodeError:
+                    continue
+    except OSError as error:
+        raise InputError(f"cannot read the log {path}: {error.strerror}") from error

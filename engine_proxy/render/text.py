@@ -1,0 +1,87 @@
+"""An explanation in words, safe for both protocols: no empty line, arrow, brace or double quote."""
+
+import re
+
+from explain.explanation import NOT_REACHED, Explanation
+
+_CHOSEN_BY = {
+    "engine": "the engine's decision",
+    "analysis": "the top move of the engine's analysis",
+    "evaluator": "the evaluator's best move",
+    "played": "the move played",
+    "user": "as asked",
+}
+_EVALUATED_BY = {
+    "network": "the network {name} on {device}",
+    "engine": "asking {name}",
+    "surrogate": "the surrogate network {name} on {device}, not by the engine that plays",
+}
+_REASONS = 3
+
+
+def as_text(explanation: Explanation) -> str:
+    return "\n".join(text_lines(explanation))
+
+
+def text_lines(explanation: Explanation) -> list[str]:
+    return [*headline(explanation), *reasons(explanation), *_grid(explanation), legend(explanation)]
+
+
+def headline(explanation: Explanation) -> list[str]:
+    """Which move was explained and who evaluated it, with every caveat that a rendering must show."""
+    evaluator, mover = explanation.evaluator, explanation.position["to_move"].capitalize()
+    versus = f" versus {explanation.versus}" if explanation.versus else ""
+    lines = [
+        f"Why {mover} {explanation.move}{versus} ({_CHOSEN_BY[explanation.chosen_by]}), method {explanation.method}",
+        f"Evaluated by {_EVALUATED_BY[evaluator.kind].format(name=evaluator.name, device=evaluator.device)}: "
+        f"{explanation.evaluations} evaluations in {explanation.seconds:.2f} s.",
+    ]
+    if evaluator.notice:
+        lines.append(f"Note: {evaluator.notice}.")
+    if not explanation.complete:
+        missed = sum(reason == NOT_REACHED for reason in explanation.untested.values())
+        lines.append(f"Incomplete: the work was stopped with {missed} points not reached.")
+    return [plain(line) for line in lines]
+
+
+def reasons(explanation: Explanation) -> list[str]:
+    contents = {point: content for row in explanation.rows() for point, content in row}
+    ranked = explanation.top(len(contents))
+    lines = [describe_point(explanation, point) for point in [p for p in ranked if contents[p] != "."][:_REASONS]]
+    if threats := [point for point in ranked if contents[point] == "."][:_REASONS]:
+        lines.append(f"The opponent's biggest threats, whichever move is played: {', '.join(threats)}.")
+    return lines or ["No point stands out."]
+
+
+def legend(explanation: Explanation) -> str:
+    threats = "; on empty points they show the opponent's threats" if explanation.method == "paper" else ""
+    return f"Scores run from 0 to 100{threats}; - is untested."
+
+
+def percent(explanation: Explanation, point: str) -> str:
+    return f"{explanation.scores[point] * 100:.0f}" if point in explanation.scores else "-"
+
+
+def plain(text: str) -> str:
+    """Makes text from a file or an engine harmless: it stays one line, with nothing that a GUI acts on."""
+    words = " ".join(re.sub(r"[\0-\x1f\x7f]", " ", text).split()).translate(str.maketrans('{}"', "()'"))
+    return re.sub(r"\bpv\b", "PV", words.replace("->", "to"))
+
+
+def describe_point(explanation: Explanation, point: str) -> str:
+    """The evidence for one scored point, as a sentence."""
+    evidence, move = explanation.evidence[point], explanation.move
+    if evidence["legal"]:
+        effect = f"{move} goes from {evidence['probability_before']:.0%} to {evidence['probability']:.0%}"
+    else:
+        effect = f"{move} is illegal"
+    return f"Point {point} scores {percent(explanation, point)}: {evidence['edit']}, and {effect}."
+
+
+def _grid(explanation: Explanation) -> list[str]:
+    rows = explanation.rows()
+    lines = ["  " + "".join(f"{column:>5}" for column in explanation.position["columns"])]
+    for number, row in zip(range(len(rows), 0, -1), rows, strict=True):
+        cells = (content.strip(".") + percent(explanation, point) for point, content in row)
+        lines.append(f"{number:>2}" + "".join(f"{cell:>5}" for cell in cells))
+    return lines

@@ -1,0 +1,130 @@
+"""Follows a chess engine's position, options and searches through the traffic. Does no I/O."""
+
+import re
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+
+from adapters.chess.history import START_FEN, ChessHistory
+from engine_proxy.proxy.streams import decoded
+from engine_proxy.subject import Choice, Situation, unknown_position
+from explain.errors import InputError
+
+_LIMITS = {"wtime", "btime", "depth", "nodes", "mate", "movetime"}
+_NO_MOVE = {"(none)", "none", "0000", "a1a1"}
+_SETOPTION = re.compile(r"\s*setoption\s+name\s+(.*?)(?:\s+value(?:\s+(.*?))?)?\s*", re.DOTALL)
+_SIDE_LINE = re.compile(rb"\smultipv\s+(?!1\s)")
+_ORDINARY_VARIANTS = ("chess", "standard", "normal", "fischerandom", "chess960")
+
+
+@dataclass(eq=False)
+class Search:
+    history: ChessHistory | None
+    limited: bool
+    pondering: bool
+    stopped: bool = False
+    top_line: bytes = b""
+    best_move: str | None = None
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def will_end(self) -> bool:
+        return self.stopped or (self.limited and not self.pondering)
+
+    @property
+    def decision(self) -> Choice | None:
+        return Choice(self.history, self.best_move) if self.history and self.best_move and not self.pondering else None
+
+    @property
+    def analysis(self) -> Choice | None:
+        moves = [self.best_move] if self.best_move else decoded(self.top_line).partition(" pv ")[2].split()
+        return Choice(self.history, moves[0]) if self.history and moves else None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The mirror when `explain` came. Its searches may go on, and `situation` sees their latest state."""
+
+    history: ChessHistory
+    searches: tuple[Search, ...]
+
+    def situation(self) -> Situation:
+        latest_first = self.searches[::-1]
+        decision = next(filter(None, (search.decision for search in latest_first)), None)
+        analyses = list(filter(None, (search.analysis for search in latest_first)))
+        analysis = next((choice for choice in analyses if choice.history == self.history), next(iter(analyses), None))
+        return Situation(self.history, decision, analysis)
+
+
+class Mirror:
+    def __init__(self) -> None:
+        self.options: dict[str, tuple[str, str]] = {}
+        """By their names in lower case."""
+        self.running: deque[Search] = deque()
+        """More than one if the client did not wait for `bestmove`."""
+        self.game_number = 1
+        self._recent: deque[Search] = deque(maxlen=8)
+        self._history: ChessHistory | None = ChessHistory()
+        self._lost = ""
+
+    def follow_command(self, text: str) -> None:
+        name, *arguments = text.split() or [""]
+        if name == "position":
+            self._set_position(arguments)
+        elif name == "go" and "perft" not in arguments:
+            limited = "infinite" not in arguments and not _LIMITS.isdisjoint(arguments)
+            search = Search(self._history, limited, pondering="ponder" in arguments)
+            self.running.append(search)
+            self._recent.append(search)
+        elif name == "stop":
+            for search in self.running.copy():
+                search.stopped = True
+        elif name == "ponderhit":
+            for search in self.running.copy():
+                search.pondering &= search.stopped
+        elif name == "ucinewgame":
+            self.game_number += 1
+            self._recent.clear()
+        elif name in ("flip", "bench", "speedtest"):
+            self._lose(f"{name} changes it")
+        elif option := read_setoption(text):
+            self.options[option[0].lower()] = option
+
+    def follow_output(self, line: bytes) -> Search | None:
+        """The search that the line ends, if any."""
+        if not self.running:
+            return None
+        if line.startswith(b"bestmove"):
+            search, words = self.running.popleft(), decoded(line).split()
+            search.best_move = words[1] if len(words) > 1 and words[1].lower() not in _NO_MOVE else None
+            return search
+        if b" pv " in line and not line.startswith(b"info string") and not _SIDE_LINE.search(line):
+            self.running[0].top_line = line
+        return None
+
+    def snapshot(self) -> Snapshot:
+        if (variant := self._option("uci_variant") or "chess") not in _ORDINARY_VARIANTS:
+            raise InputError(f"the engine is playing {variant}, and only chess and Chess960 can be explained")
+        if self._history is None:
+            raise unknown_position(self._lost)
+        return Snapshot(self._history, tuple(self._recent))
+
+    def _set_position(self, words: list[str]) -> None:
+        split = words.index("moves") if "moves" in words else len(words)
+        if words[:1] not in (["startpos"], ["fen"]) or (words[0] == "startpos" and split > 1):
+            self._lose("the last position command was not understood")
+            return
+        fen = START_FEN if words[0] == "startpos" else " ".join(words[1:split])
+        chess960 = self._option("uci_chess960") == "true" or self._option("uci_variant") in _ORDINARY_VARIANTS[3:]
+        self._history = ChessHistory(fen, tuple(words[split + 1 :]), chess960)
+
+    def _option(self, name: str) -> str:
+        return self.options.get(name, ("", ""))[1].lower()
+
+    def _lose(self, reason: str) -> None:
+        self._history, self._lost = None, reason
+
+
+def read_setoption(text: str) -> tuple[str, str] | None:
+    match = _SETOPTION.fullmatch(text)
+    return (" ".join(match[1].split()), match[2] or "") if match else None

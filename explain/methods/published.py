@@ -1,0 +1,119 @@
+"""The methods from the literature: one edit for each point, every move valued, one formula."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explain.errors import EvaluatorError, InputError
+from explain.evaluation import Evaluator, Request, Result
+from explain.explanation import NOT_REACHED
+from explain.formulas import Comparison, Floats, harmonic_score, min_max
+from explain.method import Findings, Probe, Question
+from explain.position import Edit
+
+Formula = Callable[[Comparison, Question], tuple[Floats, dict[str, Floats]]]
+"""Gives each edit's raw score, and the named terms that led to it."""
+
+_DECIMALS = 6
+
+
+def sarfa(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
+    drop, relevance = change.probability_before - change.probability_after, change.relevance()
+    importance = drop if question.importance == "probability" else abs(change.value_before - change.value_after)
+    illegal = np.isnan(change.value_after)
+    terms = {"dp": np.where(illegal, np.nan, drop), "K": relevance, "KL": 1 / relevance - 1}
+    return np.where(illegal, 1, harmonic_score(importance, relevance)), terms
+
+
+def threat(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
+    divergence = change.divergence()
+    return divergence, {"KL": divergence}
+
+
+def iyer(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
+    drop = change.value_before - change.value_after
+    return np.nan_to_num(drop, nan=np.nanmax(abs(drop), initial=0) or 1), {}
+
+
+def greydanus(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
+    return change.half_squared_distance(), {}
+
+
+class PointByPoint:
+    def __init__(
+        self, question: Question, evaluator: Evaluator, *, occupied: Formula, empty: Formula | None = None
+    ) -> None:
+        if question.versus is not None:
+            raise InputError("this method explains one move, and cannot compare two")
+        self._question, self._temperature = question, evaluator.info.temperature
+        self._formulas = {True: occupied} | ({False: empty} if empty else {})
+        self._original = Probe(Request(question.position))
+        self._tests: list[tuple[Edit, Probe]] = []
+        self._untestable: dict[str, str] = {}
+        for edit in question.position.edits(question.move):
+            if edit.occupied not in self._formulas:
+                self._untestable[edit.point] = "the method tests only occupied points"
+            elif edit.position is None:
+                self._untestable[edit.point] = edit.note
+            else:
+                self._tests.append((edit, Probe(Request(edit.position))))
+
+    def rounds(self) -> Iterator[Sequence[Probe]]:
+        yield [self._original, *(probe for _, probe in self._tests)]
+
+    def findings(self) -> Findings:
+        found = Findings({}, {}, dict(self._untestable), {}, {}, {"importance": self._question.importance})
+        found.untested.update((edit.point, probe.obstacle) for edit, probe in self._tests if probe.result is None)
+        original = self._original.result
+        if original is None:
+            if self._original.obstacle != NOT_REACHED:
+                raise EvaluatorError(f"the position could not be evaluated: {self._original.obstacle}")
+            return found
+        if np.isnan(original.values[self._question.move]):
+            raise EvaluatorError("the evaluator gave the move no value")
+        found.assessment.update(self._assessment(original))
+        for occupied, formula in self._formulas.items():
+            tested = [(edit, probe.result) for edit, probe in self._tests if edit.occupied == occupied and probe.result]
+            if tested:
+                self._score(formula, original, tested, found)
+        return found
+
+    def _score(self, formula: Formula, original: Result, tested: list[tuple[Edit, Result]], found: Findings) -> None:
+        after = np.stack([result.values for _, result in tested])
+        change = Comparison(original.values, after, self._question.move, self._temperature)
+        raw, terms = formula(change, self._question)
+        legal = ~np.isnan(change.value_after)
+        terms |= {
+            "value": change.value_after,
+            "probability_before": np.where(legal, change.probability_before, np.nan),
+            "probability": np.where(legal, change.probability_after, np.nan),
+        }
+        points = [edit.point for edit, _ in tested]
+        found.scores.update(zip(points, min_max(abs(raw)).round(_DECIMALS).tolist(), strict=True))
+        found.raw.update(zip(points, raw.round(_DECIMALS).tolist(), strict=True))
+        rows = np.stack(list(terms.values()), axis=1).round(_DECIMALS).tolist()
+        for (edit, _), is_legal, row in zip(tested, legal.tolist(), rows, strict=True):
+            numbers = {name: number for name, number in zip(terms, row, strict=True) if not math.isnan(number)}
+            role = "threat" if not edit.occupied else "against" if found.raw[edit.point] < 0 else "for"
+            found.evidence[edit.point] = {"edit": edit.note, "role": role, "legal": is_legal, **numbers}
+
+    def _assessment(self, original: Result) -> dict[str, Any]:
+        move = self._question.move
+        unchanged = Comparison(original.values, original.values[None], move, self._temperature)
+        numbers = {
+            "value": unchanged.value_before,
+            "probability": unchanged.probability_before[0],
+            "win": original.win,
+            "lead": original.lead,
+        }
+        best = self._question.position.move_name(int(np.nanargmax(original.values)))
+        return {name: round(float(n), _DECIMALS) for name, n in numbers.items() if n is not None} | {"best": best}
+
+
+PAPER = partial(PointByPoint, occupied=sarfa, empty=threat)
+SARFA = partial(PointByPoint, occupied=sarfa)
+IYER = partial(PointByPoint, occupied=iyer)
+GREYDANUS = partial(PointByPoint, occupied=greydanus)
