@@ -1,0 +1,1 @@
+"""Pages: the live one, and the self-contained ones. They share a template, a script and a board."""
