@@ -26,3 +26,9 @@ def _katago_default(program: Path, folder: Path) -> Path | None:
         folders.append(folder / os.environ.get("HOME", "") / ".katago")
     paths = (place / name for place in folders for name in _KATAGO_DEFAULTS)
     return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113  (never raises)
+
+
+def find_profile(engine: EngineCommand) -> str | None:
+    """The kind of player that the engine tells its human-style network to imitate."""
+    settings = ",".join(value for flag, value in pairwise(engine.words) if flag == "-override-config").split(",")
+    return dict(setting.partition("=")[::2] for setting in settings).get("humanSLProfile")

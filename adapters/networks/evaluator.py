@@ -3,37 +3,41 @@
 from collections.abc import Callable, Generator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Literal
+from statistics import fmean
+from typing import Any, Literal
 
 import numpy as np
 
-from adapters.networks import runtime
-from adapters.networks.family import BoardSize, Family, GraphMaker
+from adapters.networks import heads, runtime
+from adapters.networks.encodings import ENCODINGS
+from adapters.networks.families import NetworkFile, check_size
+from adapters.networks.family import BoardSize, Network, Tensors
 from adapters.networks.graph_cache import GraphCache, Model
-from adapters.networks.katago.family import KATAGO
-from adapters.networks.model_file import ModelError, content_hash, unpacked
+from adapters.networks.katago.profiles import check_profile
+from adapters.networks.model_file import ModelError, naming
+from adapters.networks.symmetries import views
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
 
-FAMILIES = (KATAGO,)
-_SIGNATURE_BYTES = 512
-
 Kind = Literal["network", "surrogate"]
 
 
-def open_network(path: Path, *, game: str, device: str, kind: Kind, history: bool = False) -> "NetworkEvaluator":
-    """With `history` the network sees the latest moves, as it does in play. Explanations hide them."""
-    devices = runtime.candidates(device)
-    with unpacked(path) as content:
-        signature = content.read(_SIGNATURE_BYTES)
-        family = next((family for family in FAMILIES if family.recognises(signature)), None)
-        if family is None:
-            known = ", ".join(family.name for family in FAMILIES)
-            raise ModelError(f"its format is unknown (known: {known})" if signature else "the file is empty")
-        if family.game != game:
-            raise ModelError(f"it is a {family.name} network, which plays {family.game} and not {game}")
-    return NetworkEvaluator(path, family, devices, kind, history)
+def open_network(
+    path: Path,
+    *,
+    game: str,
+    device: str,
+    kind: Kind,
+    history: bool = False,
+    symmetries: bool = False,
+    profile: str | None = None,
+) -> "NetworkEvaluator":
+    """With `history` the network sees the latest moves, as it does in play. Explanations hide them.
+
+    `symmetries` concerns only Go, and `profile` only human-style networks.
+    """
+    return NetworkEvaluator(path, game, runtime.candidates(device), kind, history, symmetries, profile)
 
 
 class NetworkEvaluator:
@@ -43,64 +47,117 @@ class NetworkEvaluator:
     batch_size = 1024
     """`evaluate` makes its own batches, to suit the network, the board and the device."""
 
-    def __init__(self, path: Path, family: Family, devices: list[runtime.Device], kind: Kind, history: bool) -> None:
-        self._path, self._family, self._devices, self._kind, self._history = path, family, devices, kind, history
-        with unpacked(path) as content:
-            self._codec = family.read_codec(content)
-        self._hash = content_hash(path)
+    def __init__(
+        self,
+        path: Path,
+        game: str,
+        devices: list[runtime.Device],
+        kind: Kind,
+        history: bool,
+        symmetries: bool,
+        profile: str | None,
+    ) -> None:
+        self._file, self._devices, self._kind, self._history = NetworkFile(path), devices, kind, history
+        self._hash = self._file.content_hash()
         self._cache = GraphCache(self._hash)
         self._loaded: tuple[BoardSize, runtime.Session] | None = None
         self._notice: str | None = None
-        # A file that was never seen is read now, so that a broken one is refused at once.
-        self._make_graph = self._read_weights() if self._cache.is_empty() else None
+        self._network: Network | None = None
+        if (contract := self._cache.contract()) is None:
+            self._network = self._file.read()  # A file that was never seen is read now, to refuse a broken one at once.
+            contract = self._network.contract
+        self._contract = contract._replace(name=contract.name or _bare_name(path))
+        self._encoding = ENCODINGS[contract.encoding]
+        self._symmetries = symmetries and game == "go"
+        self._profile = profile if self._encoding.takes_profile else None
+        self.has_policy = heads.move_head(contract) is not None
+        """If not, results hold a `win` but no action values."""
+        self.has_value = not {"value", "wdl"}.isdisjoint(contract.heads)
+        """If not, results hold no `win`."""
+        with naming(path):
+            if self._encoding.game != game:
+                raise ModelError(f"it plays {self._encoding.game} and not {game}")
+        if self._encoding.takes_profile:
+            check_profile(profile)
         if devices != [runtime.CPU]:
-            self._session(family.usual_size)  # Only a session can tell whether a GPU works.
+            self._session(contract.size or self._encoding.usual_size)  # Only a session can tell whether a GPU works.
 
     @property
     def info(self) -> EvaluatorInfo:
-        settings = {"sha256": self._hash} | ({"history": True} if self._history else {})
+        options = {"history": self._history, "symmetries": self._symmetries, "profile": self._profile}
         return EvaluatorInfo(
-            self._kind, self._codec.name, self._devices[0].name, settings=settings, notice=self._notice
+            self._kind,
+            f"{self._contract.name} ({self._profile})" if self._profile else self._contract.name,
+            self._devices[0].name,
+            "Q" if heads.move_head(self._contract) == "q" else "logit",
+            self._contract.temperature,
+            {"sha256": self._hash} | {name: value for name, value in options.items() if value},
+            self._notice,
         )
 
     def evaluate(
         self, requests: Sequence[Request], stopped: Callable[[], bool]
     ) -> Generator[Result | Failure, None, None]:
-        for size, group in groupby((request.position for request in requests), self._codec.board_size):
+        for size, group in groupby((request.position for request in requests), self._encoding.board_size):
             if stopped():
                 return
             positions, session = list(group), self._session(size)
             for start in range(0, len(positions), session.batch_size):
                 if stopped():
                     return
-                batch = positions[start : start + session.batch_size]
-                outputs = session.run(self._codec.encode(batch, history=self._history))
-                if not all(np.isfinite(output).all() for output in outputs.values()):
-                    raise EvaluatorError(f"the network {self._path} gave values that are not finite")
-                yield from self._codec.decode(outputs, batch)
+                batch, answers = positions[start : start + session.batch_size], []
+                for outputs in self._outputs(session, batch, size):
+                    if answers and stopped():
+                        return
+                    answers.append(heads.decode(outputs, batch, self._contract, self._encoding))
+                yield from map(_mean, zip(*answers, strict=True)) if answers[1:] else answers[0]
 
     def close(self) -> None:
-        self._loaded = self._make_graph = None
+        self._loaded = self._network = None
+
+    def _outputs(
+        self, session: runtime.Session, batch: Sequence[Any], size: BoardSize
+    ) -> Generator[Tensors, None, None]:
+        """Once for each symmetry in use."""
+
+        def run(inputs: Tensors) -> Tensors:
+            with naming(self._file.path, "use"):
+                return heads.checked(session.run(inputs), self._contract, len(batch), self._encoding.policy_size(size))
+
+        inputs = self._encoding.encode(batch, history=self._history, profile=self._profile)
+        yield from views(run, inputs, size) if self._symmetries else [run(inputs)]
 
     def _session(self, size: BoardSize) -> runtime.Session:
         if self._loaded is None or self._loaded[0] != size:
-            self._loaded = None  # Two large networks at once might not fit in memory.
-            session = runtime.Session(self._model(size), self._devices)
+            with naming(self._file.path, "use"):
+                check_size(self._contract, size)
+                self._loaded = None  # Two large networks at once might not fit in memory.
+                model = self._model(size)
+            session = runtime.Session(model, self._devices)
             self._devices = self._devices[self._devices.index(session.device) :]
             self._notice = "; ".join(session.refusals) or self._notice
             self._loaded = size, session
         return self._loaded[1]
 
     def _model(self, size: BoardSize) -> Model:
-        make_graph, self._make_graph = self._make_graph, None
+        network, self._network = self._network, None
         if model := self._cache.find(size):
             return model
-        if make_graph is None:
-            if content_hash(self._path) != self._hash:
-                raise EvaluatorError(f"the network {self._path} has changed since it was opened")
-            make_graph = self._read_weights()
-        return self._cache.store(make_graph(size))
+        if network is None:
+            if self._file.content_hash() != self._hash:
+                raise EvaluatorError(f"the network {self._file.path} has changed since it was opened")
+            network = self._file.read()
+        return self._cache.store(network.build(size), network.contract)
 
-    def _read_weights(self) -> GraphMaker:
-        with unpacked(self._path) as content:
-            return self._family.read_weights(content)
+
+def _bare_name(path: Path) -> str:
+    """For formats that hold no name."""
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def _mean(results: tuple[Result, ...]) -> Result:
+    def mean(numbers: list[Any]) -> float | None:
+        return None if numbers[0] is None else fmean(numbers)
+
+    values = np.mean([result.values for result in results], axis=0)
+    return Result(values, mean([result.win for result in results]), mean([result.lead for result in results]))

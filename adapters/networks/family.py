@@ -1,11 +1,11 @@
 """What the evaluator needs from each family of networks."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from adapters.networks.layers import Floats
 from adapters.networks.model_file import Content
-from explain.evaluation import Result
 
 if TYPE_CHECKING:
     from adapters.networks.graph import Graph
@@ -13,30 +13,31 @@ if TYPE_CHECKING:
 BoardSize = tuple[int, int]
 """Width and height."""
 Tensors = dict[str, Floats]
-GraphMaker = Callable[[BoardSize], "Graph"]
 
 
-class Codec(Protocol):
-    """Translates between one network and the positions of its game."""
+class Contract(NamedTuple):
+    """What goes into a graph, and what comes out."""
 
-    @property
-    def name(self) -> str: ...
+    name: str
+    encoding: str
+    """A key of `ENCODINGS`."""
+    heads: tuple[str, ...]
+    """The graph's outputs, as in `heads.HEADS`."""
+    temperature: float = 1.0
+    size: BoardSize | None = None
+    """The only board that the network can play on, if its encoding knows others."""
 
-    def board_size(self, position: Any) -> BoardSize: ...
 
-    def encode(self, positions: Sequence[Any], *, history: bool) -> Tensors:
-        """The positions all have one board size."""
-
-    def decode(self, outputs: Tensors, positions: Sequence[Any]) -> list[Result]: ...
+class Network(NamedTuple):
+    contract: Contract
+    build: Callable[[BoardSize], "Graph"]
 
 
 class Family(NamedTuple):
     name: str
-    game: str
-    usual_size: BoardSize
     recognises: Callable[[bytes], bool]
     """Judges by the first bytes of the unpacked file."""
-    read_codec: Callable[[Content], Codec]
-    """Reads as little as it can: this is all that a start with a cached graph unpacks."""
-    read_weights: Callable[[Content], GraphMaker]
-    """Reads and checks the whole file."""
+    read: Callable[[Content], Network]
+    """Reads and checks the whole file. A start with a cached graph does without."""
+    companions: Callable[[Content], list[Path]] = lambda content: []
+    """Other files that hold a part of the network."""

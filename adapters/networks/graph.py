@@ -1,6 +1,6 @@
 """Builds ONNX graphs for networks of any family. Tensors are passed by name; planes are [batch, channel, y, x]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from adapters.networks.layers import Activation, Convolution, Dense, Floats, Norm
 
-_OPSET = 18
+OPSET = 18
 _IR_VERSION = 9
 _ALIGNMENT = 64
 
@@ -22,6 +22,7 @@ class Graph:
         self.height = height
         self.work = 0
         """Multiplications for one position."""
+        self._opset = OPSET
         self._nodes: list[NodeProto] = []
         self._inputs: list[ValueInfoProto] = []
         self._outputs: list[ValueInfoProto] = []
@@ -32,7 +33,7 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", *shape]))
         return name
 
-    def output(self, name: str, x: str, *shape: int) -> None:
+    def output(self, name: str, x: str, *shape: int | None) -> None:
         self._nodes.append(helper.make_node("Identity", [x], [name]))
         self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", *shape]))
 
@@ -40,6 +41,16 @@ class Graph:
         name = f"{operator.lower()}{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         return name
+
+    def adopt(self, nodes: Iterable[NodeProto], tensors: Iterable[TensorProto], opset: int) -> None:
+        """Takes in the parts of another graph, and its version of the operators."""
+        self._nodes += nodes
+        self._opset = opset
+        for tensor in tensors:
+            if tensor.data_type == TensorProto.FLOAT and len(tensor.dims) > 1 and all(tensor.dims):
+                self._weights[tensor.name] = np.ascontiguousarray(numpy_helper.to_array(tensor), "<f4")
+            else:
+                self._constants.append(tensor)
 
     def constant(self, value: NDArray[Any]) -> str:
         """A small tensor, which may depend on the board size."""
@@ -127,7 +138,7 @@ class Graph:
             tensors.append(tensor)
             offset += value.nbytes + -value.nbytes % _ALIGNMENT
         graph = helper.make_graph(self._nodes, "network", self._inputs, self._outputs, tensors)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", _OPSET)], ir_version=_IR_VERSION)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", self._opset)], ir_version=_IR_VERSION)
         return bytes(model.SerializeToString())
 
     def _parameters(self, layer: Convolution | Dense) -> list[str]:

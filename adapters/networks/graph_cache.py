@@ -5,22 +5,29 @@ all sizes share the weights, damage shows, and two processes can only ever write
 """
 
 import hashlib
-import uuid
+import os
+import shutil
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from adapters.cache import cache_folder
-from adapters.networks.family import BoardSize
-from adapters.networks.model_file import file_hash
+from adapters.networks.family import BoardSize, Contract
+from adapters.networks.model_file import file_hash, write_atomically
 
 if TYPE_CHECKING:
     from adapters.networks.graph import Graph
 
-REVISION = 2
+REVISION = 3
 """Raise this whenever the same network file would give a different graph."""
+MAX_BYTES = 2 << 30
+"""Beyond this, the networks that were used longest ago are dropped."""
+_LOADING_SECONDS = 60
+"""A folder that was used this recently may be about to be read by another process."""
 
 
 class Model(NamedTuple):
@@ -33,36 +40,39 @@ class _Index(msgspec.Struct):
     graph: str
     weights: str
     work: int
+    contract: Contract
 
 
 class GraphCache:
     def __init__(self, network_hash: str) -> None:
         self._folder = cache_folder() / "networks" / f"{network_hash[:32]}-{REVISION}"
 
-    def is_empty(self) -> bool:
-        try:
-            return not any(self._folder.glob("*.json"))
-        except OSError:
-            return True
+    def contract(self) -> Contract | None:
+        with suppress(OSError):
+            for path in self._folder.glob("*.json"):
+                if index := _read_index(path):
+                    return index.contract
+        return None
 
     def find(self, size: BoardSize) -> Model | None:
-        try:
-            index = msgspec.json.decode(self._index(size).read_bytes(), type=_Index)
-        except (OSError, ValueError):
+        if (index := _read_index(self._index(size))) is None:
             return None
+        with suppress(OSError):
+            os.utime(self._folder)
         intact = self._is_intact(index.graph) and self._is_intact(index.weights)
         return Model(self._folder / index.graph, index.work) if intact else None
 
-    def store(self, graph: "Graph") -> Model:
+    def store(self, graph: "Graph", contract: Contract) -> Model:
         """If the cache cannot be written, the model is returned in memory."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             weights = self._store_by_hash(graph.weights_file, ".weights")
             onnx = graph.serialise(weights)
-            index = _Index(self._store_by_hash(lambda: [onnx], ".onnx"), weights, graph.work)
-            _write_atomically(self._index((graph.width, graph.height)), [msgspec.json.encode(index)])
+            index = _Index(self._store_by_hash(lambda: [onnx], ".onnx"), weights, graph.work, contract)
+            write_atomically(self._index((graph.width, graph.height)), [msgspec.json.encode(index)])
         except OSError:
             return Model(graph.serialise(), graph.work)
+        _trim(self._folder.parent)
         return Model(self._folder / index.graph, index.work)
 
     def _index(self, size: BoardSize) -> Path:
@@ -81,15 +91,21 @@ class GraphCache:
             digest.update(piece)
         name = digest.hexdigest()[:32] + suffix
         if not self._is_intact(name):
-            _write_atomically(self._folder / name, pieces())
+            write_atomically(self._folder / name, pieces())
         return name
 
 
-def _write_atomically(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
-    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+def _read_index(path: Path) -> _Index | None:
     try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        return msgspec.json.decode(path.read_bytes(), type=_Index)
+    except (OSError, ValueError):
+        return None
+
+
+def _trim(root: Path) -> None:
+    with suppress(OSError):  # Another process may be trimming too.
+        total = 0
+        for used, folder in sorted(((path.stat().st_mtime, path) for path in root.iterdir()), reverse=True):
+            total += sum(path.stat().st_size for path in folder.rglob("*"))
+            if total > MAX_BYTES and used < time.time() - _LOADING_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -2,8 +2,9 @@
 
 import gzip
 import hashlib
+import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
@@ -11,14 +12,24 @@ from pathlib import Path
 from explain.errors import EvaluatorError
 
 MAX_UNPACKED_BYTES = 2 << 30
+_PIECE_BYTES = 1 << 22
 
 
 class ModelError(Exception):
     """What is wrong with a file's content. `unpacked` adds the file's name."""
 
 
+def damaged(detail: str) -> ModelError:
+    return ModelError(f"the file is damaged: {detail}")
+
+
+def unsupported(feature: str) -> ModelError:
+    return ModelError(f"it has {feature}, which this version of engine-proxy does not support")
+
+
 class Content:
-    def __init__(self, stream: BufferedIOBase) -> None:
+    def __init__(self, path: Path, stream: BufferedIOBase) -> None:
+        self.path = path
         self._stream = stream
         self._left = MAX_UNPACKED_BYTES
 
@@ -33,16 +44,17 @@ class Content:
         self._left -= len(data)
         return data
 
+    def pieces(self) -> Iterator[bytes]:
+        return iter(lambda: self.read(_PIECE_BYTES), b"")
+
+    def rest(self) -> bytes:
+        return b"".join(self.pieces())
+
 
 @contextmanager
 def unpacked(path: Path) -> Iterator[Content]:
-    with _naming(path), path.open("rb") as file:
-        yield Content(gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file)
-
-
-def content_hash(path: Path) -> str:
-    with _naming(path):
-        return file_hash(path)
+    with naming(path), path.open("rb") as file:
+        yield Content(path, gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file)
 
 
 def file_hash(path: Path) -> str:
@@ -50,8 +62,18 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def write_atomically(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
+    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(pieces)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path, verb: str = "load") -> Iterator[None]:
     try:
         yield
     except (ModelError, EOFError, zlib.error, OSError) as error:
@@ -61,4 +83,4 @@ def _naming(path: Path) -> Iterator[None]:
             cause = f"its compression is damaged ({error})"
         else:
             cause = getattr(error, "strerror", None) or str(error)
-        raise EvaluatorError(f"cannot load the network {path}: {cause}") from error
+        raise EvaluatorError(f"cannot {verb} the network {path}: {cause}") from error

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from adapters.go import ladders
-from adapters.networks.katago.codec import KataGoCodec
-from adapters.networks.katago.model import Header
+from adapters.networks.encodings import ENCODINGS
 from tests.support.go_games import drawn, game, play_randomly
 from tests.support.katago_oracle import ladder_histories
 
-CODEC = KataGoCodec(Header("test", 15, 20.0, suicide_pass_alive=False))
+CODEC = ENCODINGS["katago"]
 
 
 def marked(history, plane, codec=CODEC):
@@ -36,7 +35,7 @@ def test_area(rules, territory):
 def test_a_network_can_ask_for_area_as_if_suicide_were_legal():
     # Only by a suicide could White fill the eye in the corner, for A5 touches no black stone.
     picture = "OOX.X O.XXX XXX.. ..... ....O"
-    asking = KataGoCodec(Header("test", 15, 20.0, suicide_pass_alive=True))
+    asking = ENCODINGS["katago-suicide"]
     assert "A5" in marked(drawn(picture, rules="chinese"), 18)
     assert "A5" not in marked(drawn(picture, rules="tromp-taylor"), 18)
     assert "A5" not in marked(drawn(picture, rules="chinese"), 18, asking)

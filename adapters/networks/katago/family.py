@@ -1,22 +1,27 @@
-"""KataGo's entry in the table of families. Numba and `onnx` are imported only once they are needed."""
+"""KataGo's entry in the table of families. `onnx` is imported only once it is needed."""
 
+import re
 from functools import partial
 
-from adapters.networks.family import Codec, Family, GraphMaker
+from adapters.networks.family import BoardSize, Contract, Family, Network
 from adapters.networks.katago import reader
+from adapters.networks.katago.encoding import encoding_name
+from adapters.networks.katago.model import Header
 from adapters.networks.model_file import Content
 
 
-def _read_codec(content: Content) -> Codec:
-    from adapters.networks.katago.codec import KataGoCodec
+def contract(header: Header, size: BoardSize | None = None) -> Contract:
+    name = re.sub(r"-s\d+M?(-d\d+M?)?$", "", header.name)
+    return Contract(
+        name, encoding_name(header.human, header.suicide_pass_alive), ("policy", "value", "lead"), size=size
+    )
 
-    return KataGoCodec(reader.read_header(content))
 
-
-def _read_weights(content: Content) -> GraphMaker:
+def _read(content: Content) -> Network:
     from adapters.networks.katago.builder import build_graph
 
-    return partial(build_graph, reader.read_network(content))
+    network = reader.read_network(content)
+    return Network(contract(network.header), partial(build_graph, network))
 
 
-KATAGO = Family("KataGo", "go", (19, 19), reader.recognises, _read_codec, _read_weights)
+KATAGO = Family("KataGo", reader.recognises, _read)

@@ -6,17 +6,13 @@ import re
 import numpy as np
 
 from adapters.networks.layers import Floats
-from adapters.networks.model_file import Content, ModelError
+from adapters.networks.model_file import Content, damaged
 
 _CHUNK = 1 << 16
 _MAX_WORD = 256
 _BINARY = b"@BIN@"
 _SPACE = re.compile(rb"\s*")
 _WORD = re.compile(rb"\S+")
-
-
-def damaged(detail: str) -> ModelError:
-    return ModelError(f"the file is damaged: {detail}")
 
 
 class Fields:

@@ -11,6 +11,8 @@ class Header(NamedTuple):
     lead_multiplier: float
     suicide_pass_alive: bool
     """Whether the pass-alive area is always worked out as if suicide were legal."""
+    human: bool
+    """Whether it is told which kind of player to imitate."""
 
 
 class Gate(NamedTuple):
@@ -81,3 +83,4 @@ class Network(NamedTuple):
 
 PLANES = 22
 GLOBALS = 19
+METADATA = 192

@@ -7,9 +7,9 @@ from typing import get_args
 import numpy as np
 
 from adapters.networks.katago import model
-from adapters.networks.katago.fields import Fields, damaged
+from adapters.networks.katago.fields import Fields
 from adapters.networks.layers import Activation, Convolution, Dense, Norm
-from adapters.networks.model_file import Content, ModelError
+from adapters.networks.model_file import Content, ModelError, damaged, unsupported
 
 VERSIONS = range(8, 18)
 _MAX_NESTING = 8
@@ -21,16 +21,8 @@ def recognises(signature: bytes) -> bool:
     return re.match(rb"\s*[!-~]+\s+\d+\s+\d+\s+\d+\s", signature) is not None and not re.match(rb"\s*\d+\s", signature)
 
 
-def read_header(content: Content) -> model.Header:
-    return _Reader(content).header
-
-
 def read_network(content: Content) -> model.Network:
     return _Reader(content).network()
-
-
-def _unsupported(feature: str) -> ModelError:
-    return ModelError(f"it has {feature}, which this version of engine-proxy does not support")
 
 
 def _expect(found: int, wanted: int | None) -> None:
@@ -68,8 +60,8 @@ class _Reader:
             metadata, suicide_pass_alive, _ = self._fields.integers(3)
             self._reserved(5)
             if metadata:
-                raise _unsupported("a metadata encoder (it is a human-style network)")
-        return model.Header(name, version, lead_multiplier, bool(suicide_pass_alive))
+                raise unsupported("a metadata encoder (it is a human-style network)")
+        return model.Header(name, version, lead_multiplier, bool(suicide_pass_alive), False)
 
     def _trunk(self) -> model.Trunk:
         self._fields.word()
@@ -81,7 +73,7 @@ class _Reader:
         from_planes, from_globals = self._convolution(model.PLANES, channels), self._dense(model.GLOBALS, channels)
         blocks = self._blocks(count, channels)
         if rms_norm:
-            raise _unsupported("an RMS norm at the end of its trunk")
+            raise unsupported("an RMS norm at the end of its trunk")
         return model.Trunk(from_planes, from_globals, blocks, self._gate(channels))
 
     def _blocks(self, count: int, channels: int) -> tuple[model.Block, ...]:
@@ -95,7 +87,7 @@ class _Reader:
             kind, _name = self._fields.word(), self._fields.word()
             if kind not in readers:
                 transformer = kind.startswith("transformer_")
-                raise _unsupported("transformer blocks" if transformer else f"a block of the kind {kind[:40]!r}")
+                raise unsupported("transformer blocks" if transformer else f"a block of the kind {kind[:40]!r}")
             blocks.append(readers[kind]())
         return tuple(blocks)
 
@@ -109,7 +101,7 @@ class _Reader:
     def _nested_block(self, channels: int) -> model.NestedBlock:
         self._nesting += 1
         if self._nesting > _MAX_NESTING:
-            raise _unsupported(f"blocks nested more than {_MAX_NESTING} deep")
+            raise unsupported(f"blocks nested more than {_MAX_NESTING} deep")
         count, gate, narrow = self._fields.integer(), self._gate(channels), self._convolution(channels)
         blocks = self._blocks(count, narrow.outputs)
         self._nesting -= 1
@@ -188,9 +180,9 @@ class _Reader:
             return "relu"
         kind = self._fields.word()
         if kind not in _ACTIVATIONS:
-            raise _unsupported(f"the activation {kind[:40]!r}")
+            raise unsupported(f"the activation {kind[:40]!r}")
         return _ACTIVATIONS[kind]
 
     def _reserved(self, count: int) -> None:
         if any(self._fields.integers(count)):
-            raise _unsupported("an option from a newer KataGo")
+            raise unsupported("an option from a newer KataGo")

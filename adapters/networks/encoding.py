@@ -1,0 +1,61 @@
+"""What stands between the positions of a game and the tensors of a network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adapters.networks.family import BoardSize, Tensors
+
+
+class Encoding(ABC):
+    game: str
+    usual_size: BoardSize
+    inputs: dict[str, tuple[int | str, ...]]
+    """The shape of each input after its batch axis. "height" and "width" stand for the board's."""
+    takes_profile = False
+    """Whether `encode` must be told which kind of player to imitate."""
+
+    def shapes(self, size: BoardSize) -> dict[str, tuple[int, ...]]:
+        sides = {"width": size[0], "height": size[1]}
+        return {
+            name: tuple(sides[axis] if isinstance(axis, str) else axis for axis in shape)
+            for name, shape in self.inputs.items()
+        }
+
+    @abstractmethod
+    def board_size(self, position: Any) -> BoardSize: ...
+
+    @abstractmethod
+    def encode(self, positions: Sequence[Any], *, history: bool = False, profile: str | None = None) -> Tensors:
+        """The positions all have one board size. With `history` the latest moves are shown."""
+
+    @abstractmethod
+    def policy_size(self, size: BoardSize) -> int: ...
+
+    @abstractmethod
+    def policy_indices(self, position: Any) -> NDArray[np.intp]:
+        """For each entry of the position's move table, its place in the policy. Only those of legal moves count."""
+
+    def may_end_undecided(self, position: Any) -> bool:
+        """If not, the network's belief in that is set aside."""
+        return True
+
+
+class GoEncoding(Encoding):
+    """The policy has the order of the points in the planes, with the pass last."""
+
+    game = "go"
+    usual_size = (19, 19)
+
+    def board_size(self, position: Any) -> BoardSize:
+        width, height = position.terms.grid
+        return width, height
+
+    def policy_size(self, size: BoardSize) -> int:
+        return size[0] * size[1] + 1
+
+    def policy_indices(self, position: Any) -> NDArray[np.intp]:
+        return np.arange(self.policy_size(self.board_size(position)))

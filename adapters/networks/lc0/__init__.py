@@ -1,0 +1,1 @@
+"""Networks of Leela Chess Zero, Maia among them."""

@@ -1,0 +1,1 @@
+"""Networks of Leela Zero, and the planes of AlphaGo Zero, which it follows."""

@@ -1,0 +1,1 @@
+"""Networks that already are ONNX files."""

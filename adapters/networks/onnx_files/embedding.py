@@ -1,0 +1,30 @@
+"""Places a finished ONNX model inside one of our graphs."""
+
+import math
+from collections.abc import Mapping
+
+from onnx import ModelProto, TensorProto, compose, helper
+
+from adapters.networks.graph import Graph
+from adapters.networks.model_file import ModelError
+from adapters.networks.onnx_files import loading
+
+_PREFIX = "model/"
+
+
+def embed(graph: Graph, model: ModelProto, inputs: Mapping[str, str]) -> dict[str, str]:
+    """Feeds our tensors to the model's inputs, and returns its outputs as float32, all by the model's names."""
+    links = []
+    for name, entry in loading.inputs(model).items():
+        if name not in inputs:
+            raise ModelError(f"its input {name[:40]!r} is unknown")
+        if batch := sum(loading.shape(entry)[:1]):
+            raise ModelError(f"its batch size is fixed at {batch}; export it with a free one")
+        links.append(helper.make_node("Cast", [inputs[name]], [_PREFIX + name], to=entry.type.tensor_type.elem_type))
+    inner = compose.add_prefix_graph(model.graph, _PREFIX)
+    if inner.sparse_initializer:
+        raise ModelError("it has sparse weights, which are not supported")
+    graph.adopt([*links, *inner.node], inner.initializer, loading.opset(model))
+    # Nearly every weight of a convolution or a transformer is used once at each point.
+    graph.work += sum(math.prod(tensor.dims) for tensor in inner.initializer) * graph.width * graph.height
+    return {name: graph.node("Cast", _PREFIX + name, to=TensorProto.FLOAT) for name in loading.outputs(model)}

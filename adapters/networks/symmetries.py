@@ -1,0 +1,35 @@
+"""Averages a Go network over the reflections and rotations of the board."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adapters.networks.family import BoardSize, Tensors
+from adapters.networks.heads import MOVE_HEADS
+
+Symmetry = Callable[[NDArray[Any]], NDArray[Any]]
+"""Turns the last two axes."""
+
+
+def symmetries(size: BoardSize) -> list[Symmetry]:
+    """Eight, or four if the board is not square."""
+    transposing = (False, True) if size[0] == size[1] else (False,)
+    return [partial(_turn, *choice) for choice in product(transposing, (1, -1), (1, -1))]
+
+
+def views(run: Callable[[Tensors], Tensors], inputs: Tensors, size: BoardSize) -> Iterator[Tensors]:
+    """The outputs for each symmetry of the inputs, with the moves turned back."""
+    width, height = size
+    for turn in symmetries(size):
+        outputs = run({name: turn(tensor) if tensor.ndim == 4 else tensor for name, tensor in inputs.items()})
+        back = np.append(np.argsort(turn(np.arange(width * height).reshape(height, width)), axis=None), width * height)
+        yield {head: output[:, back] if head in MOVE_HEADS else output for head, output in outputs.items()}
+
+
+def _turn(transpose: bool, step_x: int, step_y: int, planes: NDArray[Any]) -> NDArray[Any]:
+    planes = planes[..., ::step_y, ::step_x]
+    return np.ascontiguousarray(planes.swapaxes(-1, -2) if transpose else planes)
