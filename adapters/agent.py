@@ -29,7 +29,11 @@ class Agent:
     processes: int | None = None
     """How many engine processes to ask; None for one on each core, as memory allows."""
     values: Literal["policy", "lookahead", "search"] = "policy"
+    """What the action values are. An engine whose network cannot be reached always searches."""
     candidates: int = 8
+    """How many of the leading moves a lookahead tries; 0 for all."""
     visits: int = 100
+    """The size of each search, for an engine that counts visits."""
     symmetries: bool = False
     profile: str | None = None
+    """The player that a human-style network imitates, if not the one in the engine's config."""

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from adapters.agent import Agent
 from adapters.evaluators import open_evaluator
+from adapters.lookahead import Lookahead
+from adapters.python_agents import Board, as_evaluator
 from engine_proxy.locate import locate_agent
 from engine_proxy.log import Log
 from engine_proxy.settings import Settings
 from engine_proxy.subject import Subject
 from explain.driver import Driver, Progress, never, require_unfinished
 from explain.errors import InputError
+from explain.evaluation import Evaluator
 from explain.explanation import Explanation
 from explain.method import Question
 
@@ -20,8 +23,14 @@ from explain.method import Question
 class Explainer:
     """Explains moves. It keeps the network or engines loaded until it is closed, and serves one thread."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(
+        self, settings: Settings | None = None, *, agent: Evaluator | Callable[[Board], Any] | None = None
+    ) -> None:
+        """`agent` is a `ModelAgent`, a `FunctionAgent` or a bare function, to explain in place of an engine."""
+        self.settings = settings or Settings()
+        if agent is not None and (self.settings.engine or self.settings.model):
+            raise InputError("give either an agent, or settings with an engine or a model")
+        self._own = None if agent is None else as_evaluator(agent)
         self._open: tuple[Agent, Driver] | None = None
 
     def explain(
@@ -72,15 +81,21 @@ class Explainer:
         driver = self.driver(agent)
         if move is None:
             move = driver.best_move(position)
+        if isinstance(driver.evaluator, Lookahead):
+            driver = Driver(driver.evaluator.trying([move] if other is None else [move, other]))
         question = Question(position, move, other, subject.chosen_by, settings.importance)
-        return driver.explain(
-            question, settings.method, seconds=settings.seconds, stopped=stopped, on_progress=on_progress
-        )
+        seconds = settings.seconds or driver.evaluator.info.settings.get("default_seconds")
+        found = driver.explain(question, settings.method, seconds=seconds, stopped=stopped, on_progress=on_progress)
+        if seconds and not settings.seconds and not found.complete and found.seconds >= seconds:
+            budget = f"this engine is slow to ask, so the work ended after {seconds:g} s; --seconds allows more"
+            notice = "; ".join(filter(None, [found.evaluator.notice, budget]))
+            return replace(found, evaluator=replace(found.evaluator, notice=notice))
+        return found
 
     def driver(self, agent: Agent) -> Driver:
         if self._open is None or self._open[0] != agent:
             self.close()
-            self._open = agent, Driver(open_evaluator(agent))
+            self._open = agent, Driver(open_evaluator(agent, self._own))
         return self._open[1]
 
     def close(self) -> None:

@@ -15,6 +15,8 @@ from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
 
 POLL_SECONDS = 0.01
+SLOW_SECONDS = 30.0
+"""The time for one explanation by an engine that is slow to ask, unless the user sets another."""
 _SHARE_OF_FREE_MEMORY = 0.5
 
 
@@ -27,6 +29,14 @@ class Worker(Protocol):
 
     @property
     def info(self) -> EvaluatorInfo: ...
+
+    @property
+    def searches(self) -> bool:
+        """As for an `Evaluator`. Like `info` and `one_core`, it is known once the engine has started."""
+
+    @property
+    def one_core(self) -> bool:
+        """False if the engine brings its own threads or a GPU, so that more processes would not help."""
 
     def start(self) -> None:
         """Waits until the engine is ready. Raises EvaluatorError if it never is."""
@@ -54,7 +64,6 @@ def process_count(bytes_each: int) -> int:
 
 
 class EnginePool:
-    searches = True
     batch_size = 4096
 
     def __init__(self, new_worker: Callable[[], Worker], processes: int | None) -> None:
@@ -64,8 +73,8 @@ class EnginePool:
         self._lock = threading.Lock()
         self._closed = False
         first = self._start_worker()
-        self.info = first.info
-        self.processes = max(1, processes or process_count(first.memory()))
+        self.info, self.searches = first.info, first.searches
+        self.processes = max(1, processes or (process_count(first.memory()) if first.one_core else 1))
         for worker in [first, *[None] * (self.processes - 1)]:
             threading.Thread(target=self._serve, args=[worker], name="engine pool", daemon=True).start()
 

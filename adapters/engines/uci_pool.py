@@ -7,13 +7,15 @@ from typing import NamedTuple
 import chess
 import numpy as np
 
-from adapters.agent import EngineCommand
+from adapters.action_values import legal_moves
+from adapters.agent import Agent, EngineCommand
 from adapters.chess.position import ChessPosition
 from adapters.engines.channel import Channel
-from adapters.engines.pool import EnginePool
+from adapters.engines.pool import SLOW_SECONDS, EnginePool
 from adapters.engines.uci_client import UciClient
 from adapters.engines.uci_lines import MATE_IN_PAWNS, Variation, final_variations, nodes_searched
 from adapters.engines.uci_options import FIXED_OPTIONS, mirrored_options
+from adapters.engines.uci_visits import STATISTICS_OPTION, read_visits
 from explain.errors import EvaluatorError
 from explain.evaluation import Evaluator, Failure, Request, Result
 from explain.explanation import EvaluatorInfo
@@ -22,12 +24,13 @@ NODES = 10_000
 """The work for a request that wants only the best moves, at effort 1."""
 _FEWEST_NODES = 1000
 _MAX_FORCED_MOVES = 8
+_AMPLE_VARIATIONS = 64
 _ENDINGS = {"checkmate": Variation((), -MATE_IN_PAWNS, 0.0), "stalemate": Variation((), 0.0, 0.5)}
 
 
-def open_uci_pool(engine: EngineCommand, *, depth: int, processes: int | None) -> Evaluator:
+def open_uci_pool(engine: EngineCommand, *, depth: int, processes: int | None, visits: int = Agent.visits) -> Evaluator:
     """Raises EvaluatorError unless the engine starts and searches."""
-    return EnginePool(lambda: UciWorker(engine, depth), processes)
+    return EnginePool(lambda: UciWorker(engine, depth, visits), processes)
 
 
 class _Limit(NamedTuple):
@@ -44,9 +47,10 @@ class _Limit(NamedTuple):
 
 class UciWorker:
     info: EvaluatorInfo
+    searches = one_core = True
 
-    def __init__(self, engine: EngineCommand, depth: int) -> None:
-        self._chosen_options, self._depth = engine.options, depth
+    def __init__(self, engine: EngineCommand, depth: int, visits: int) -> None:
+        self._chosen_options, self._depth, self._visits = engine.options, depth, visits
         self._channel = Channel(engine)
         self._client = UciClient(self._channel)
 
@@ -58,6 +62,21 @@ class UciWorker:
             raise EvaluatorError(f"{client.name} is set to play {variant}; only chess and Chess960 can be explained")
         for name, value in (mirrored | FIXED_OPTIONS).items():
             client.set_option(name, value)
+        if STATISTICS_OPTION.lower() in client.options:
+            self._start_counting_visits(mirrored)
+        else:
+            self._start_scoring(mirrored)
+
+    def _start_counting_visits(self, mirrored: dict[str, str]) -> None:
+        self.searches = self.one_core = False
+        self._client.set_option(STATISTICS_OPTION, "true")
+        self._client.set_option("SmartPruningFactor", "0")  # Or it stops once the best move is clear.
+        reason = f"{STATISTICS_OPTION} gives the visits of its search"
+        settings = {"reason": reason, "visits": self._visits, "options": mirrored, "default_seconds": SLOW_SECONDS}
+        self.info = EvaluatorInfo("engine", self._client.name, settings=settings)
+
+    def _start_scoring(self, mirrored: dict[str, str]) -> None:
+        client = self._client
         multipv = client.options.get("multipv")
         self._max_variations = (multipv.high or 1) if multipv else 1
 
@@ -67,7 +86,18 @@ class UciWorker:
         lines = client.search(chess.STARTING_FEN, f"depth 9 nodes {_FEWEST_NODES}", [], lambda: False)
         self._obeys_nodes = 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
 
-        settings = {"depth": self._depth, "nodes": NODES if self._obeys_nodes else None, "options": mirrored}
+        nodes = NODES if self._obeys_nodes else None
+        settings: dict[str, object] = {"depth": self._depth, "nodes": nodes, "options": mirrored}
+        lacks = {
+            "no MultiPV": self._max_variations == 1,
+            f"a MultiPV of only {self._max_variations}": 1 < self._max_variations < _AMPLE_VARIATIONS,
+            "no searchmoves": not self._obeys_searchmoves,
+        }
+        if lacking := " and ".join(what for what, so in lacks.items() if so):
+            reason = f"it has {lacking}, so some moves take a search of their own"
+            settings |= {"reason": reason, "default_seconds": SLOW_SECONDS}
+        else:
+            settings["reason"] = "its search scores any moves at once, with MultiPV and searchmoves"
         self.info = EvaluatorInfo("engine", client.name, unit="pawns", settings=settings)
 
     def answer(self, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
@@ -80,6 +110,11 @@ class UciWorker:
             if position.board.has_chess960_castling_rights():
                 return Failure(f"{self._client.name} does not play Chess960")
             position = ChessPosition.from_fen(position.fen)
+        if not self.searches:
+            self._client.set_option("UCI_Chess960", str(position.board.chess960).lower())
+            return read_visits(
+                position, self._client.search(position.fen, f"nodes {max(2, self._visits)}", [], cancelled)
+            )
 
         asked = np.flatnonzero(position.legal).tolist() if request.moves is None else request.moves
         wanted = {position.move_name(move): move for move in asked if position.legal[move]}
@@ -129,7 +164,7 @@ class UciWorker:
     ) -> Variation:
         if position.ending:
             return _ENDINGS[position.ending]
-        legal = {position.move_name(move): move for move in np.flatnonzero(position.legal).tolist()}
+        legal = legal_moves(position)
         for name, variation in self._search(position, [], 1, limit, cancelled).items():
             if name in legal:
                 return variation
