@@ -28,11 +28,16 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(words: Sequence[str] | None = None) -> NoReturn:
+    words = list(sys.argv[1:] if words is None else words)
     try:
-        status = _run(list(sys.argv[1:] if words is None else words))
+        status = _run(words)
     except ExplainError as error:
         print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
+        if words[:1] in (["gtp"], ["uci"]):
+            from engine_proxy.proxy.failure import refuse_to_start
+
+            refuse_to_start(import_module(f"engine_proxy.commands.{words[0]}").refusal, str(error))
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:

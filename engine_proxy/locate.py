@@ -4,18 +4,30 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 from adapters.agent import Agent, EngineCommand
-from engine_proxy.settings import SETTING_NAMES, Settings
+from engine_proxy.home import default_config
+from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
 from explain.errors import InputError
 
 # Debian and Homebrew put engines where the PATH of a GUI often does not reach.
 ENGINE_FOLDERS = ("/usr/games", "/usr/local/games", "/opt/homebrew/bin", "/usr/local/bin")
 
 
+def choose_engine(settings: Settings, game: str) -> Settings:
+    """The engine is the one that the command line or the config gave, else the one that `setup` stored."""
+    if settings.engine:
+        return settings
+    if path := default_config(game):
+        stored = load_settings(path)
+        return replace(settings, engine=stored.engine, folder=stored.folder, model=settings.model or stored.model)
+    return settings
+
+
 def locate_agent(settings: Settings, game: str) -> Agent:
+    settings = choose_engine(settings, game)
     engine = locate_engine(settings.engine, settings.folder) if settings.engine else None
     model = None
     if settings.model is not None:
@@ -24,7 +36,7 @@ def locate_agent(settings: Settings, game: str) -> Agent:
         if model is None:
             raise InputError(f"the model {settings.model} does not exist")
     shared = {item.name: getattr(settings, item.name) for item in fields(Agent) if item.name in SETTING_NAMES}
-    return Agent(game, **shared | {"engine": engine, "model": model})
+    return replace(Agent(game, **shared), engine=engine, model=model)
 
 
 def locate_engine(words: Sequence[str], folder: str | None = None) -> EngineCommand:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from engine_proxy.pending import Pending
 from explain.errors import InputError
 from explain.explanation import Explanation
 
@@ -31,6 +32,13 @@ class Log:
         identity = hashlib.sha256(json.dumps([*asked, explanation.evaluator.name]).encode()).hexdigest()[:16]
         self.write({"id": identity, "game_id": game_id, "ply": ply, **explanation.to_record()})
 
+    def settle(self, pending: Pending, explanation: Explanation) -> None:
+        """Answers a pending line. If the map is incomplete, the line stays pending."""
+        record = pending.to_record() | explanation.to_record()
+        if explanation.complete:
+            del record["pending"]
+        self.write(record)
+
     def write(self, record: dict[str, Any]) -> None:
         from filelock import FileLock  # Slow to import, and appending is not atomic on Windows.
 
@@ -52,6 +60,22 @@ class Log:
 def read_log(path: str | Path) -> list[dict[str, Any]]:
     """The last record for each id, in the order of their first lines."""
     return list({record["id"]: record for record in read_lines(Path(path))}.values())
+
+
+def pending_records(path: str | Path) -> list[dict[str, Any]]:
+    """The lines that no later one has completed. It holds no finished record in memory."""
+    owed: dict[str, dict[str, Any]] = {}
+    for record in read_lines(Path(path)):
+        if "pending" in record:
+            owed[record["id"]] = record
+        else:
+            owed.pop(record["id"], None)
+    return list(owed.values())
+
+
+def rebuild(record: dict[str, Any]) -> Pending:
+    """What a pending line asks: its agent, subject and settings are the arguments of `Explainer.explain_subject`."""
+    return Pending.from_record(record)
 
 
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from explain.errors import InputError
 from explain.methods import check_method
 
-USAGE = "explain [b|w] [last|next|MOVE] [versus MOVE] [method NAME] [json]"
+USAGE = "explain [b|w] [last|next|MOVE] [versus MOVE] [method NAME] [json], or explain on [last], or explain off"
 COLOURS: dict[str, Literal["black", "white"]] = {"b": "black", "black": "black", "w": "white", "white": "white"}
 
 
@@ -17,6 +17,19 @@ class Query(NamedTuple):
     versus: str | None = None
     method: str | None = None
     json: bool = False
+    gfx: bool = False
+    """The form that GoGui draws."""
+    switch: str | None = None
+    """`on` or `off`."""
+
+
+def describe_overlay(overlay: Query | None) -> str:
+    return f"on: analysis now shows why the {overlay.target} move is played" if overlay else "off"
+
+
+def overlay_after(switch: Query) -> Query | None:
+    """What is asked of each analysed position after `explain on` or `explain off`."""
+    return Query(switch.target or "next", method=switch.method) if switch.switch == "on" else None
 
 
 def parse_query(words: Sequence[str]) -> Query:
@@ -29,8 +42,10 @@ def parse_query(words: Sequence[str]) -> Query:
             field, value = keyword, next(remaining, None)
             if value is None:
                 raise InputError(f"{keyword} needs a word after it; usage: {USAGE}")
-        elif keyword == "json":
-            field, value = "json", True
+        elif keyword in ("json", "gfx"):
+            field, value = keyword, True
+        elif keyword in ("on", "off"):
+            field, value = "switch", keyword
         elif keyword in COLOURS:
             field, value = "colour", COLOURS[keyword]
         else:
@@ -38,6 +53,9 @@ def parse_query(words: Sequence[str]) -> Query:
         if field in found:
             raise InputError(f"did not expect {word[:40]!r}; usage: {USAGE}")
         found[field] = value
+    switch_has_more = found.keys() - {"switch", "target", "method"} or found.get("target") not in (None, "last", "next")
+    if "switch" in found and switch_has_more:
+        raise InputError(f"explain {found['switch']} takes only last or next, and a method; usage: {USAGE}")
     if "method" in found:
         found["method"] = found["method"].lower()
         check_method(found["method"])

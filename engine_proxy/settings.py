@@ -31,12 +31,26 @@ class Settings:
     """The player that a human-style network imitates, such as `rank_5k`, if not the one in the engine's config."""
     device: str = "auto"
     seconds: float | None = None
-    """The time budget of one explanation."""
+    """The time budget of one explanation; `inf` for none. By default a proxy has one, and other commands none."""
     depth: int = 8
     """How deep a chess engine searches when it values every move."""
     processes: int | None = None
     """How many further engine processes are asked. By default one for each core, as memory allows."""
     log: str | None = None
+
+    # Only a proxy uses the rest.
+    every_move: bool = False
+    """Whether each of the engine's decisions is explained without being asked for."""
+    overlay: Literal["off", "next", "last"] = "off"
+    """Whether the proxy starts as after `explain on` or `explain on last`."""
+    gui: Literal["auto", "sabaki", "lizzie", "lizzieyzy", "xboard"] = "auto"
+    """Whose form the maps take. By default it is told from the traffic."""
+    view: bool = False
+    """Whether the live page is served."""
+    view_port: int = 0
+    """0 for any free port."""
+    browser: bool = True
+    """Whether the live page is opened in the browser."""
 
     def __post_init__(self) -> None:
         check_method(self.method)

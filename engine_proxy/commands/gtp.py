@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 
-from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.commands.options import add_proxy_settings, read_settings
 from engine_proxy.gtp.front import GtpFront
 from engine_proxy.locate import locate_agent
 
-add_arguments = add_settings
+add_arguments = add_proxy_settings
+refusal = GtpFront.refusal
 
 
 def run(arguments: Namespace) -> int:
-    settings = read_settings(arguments)
+    settings = read_settings(arguments, "go")
     return GtpFront(locate_agent(settings, "go"), settings).run()

@@ -1,10 +1,18 @@
 """The options that every explaining command takes."""
 
+import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
+from engine_proxy.home import default_config
 from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
 from explain.methods import DEFAULT_METHOD, METHODS
+
+_SECONDS_HELP = "the time budget of one explanation, or none (default: 60 for a proxy, else none)"
+
+
+def seconds(text: str) -> float:
+    return math.inf if text.lower() == "none" else float(text)
 
 
 def add_settings(parser: ArgumentParser) -> None:
@@ -20,14 +28,27 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--symmetries", action="store_const", const=True, help="average a Go network over the eight symmetries")
     add("--profile", metavar="NAME", help="the player that a human-style network imitates, such as rank_5k")
     add("--device", metavar="NAME", help="where networks run: auto (the default), cpu or cuda")
-    add("--seconds", type=float, metavar="S", help="the time budget of one explanation")
+    add("--seconds", type=seconds, metavar="S", help=_SECONDS_HELP)
     add("--depth", type=int, metavar="N", help=f"search depth for valuing every chess move (default: {Settings.depth})")
     add("--processes", type=int, metavar="N", help="further engine processes to ask (default: one for each core)")
     add("--log", metavar="FILE", help="append each explanation to this file, as a line of JSON")
 
 
-def read_settings(arguments: Namespace) -> Settings:
-    settings = load_settings(arguments.config) if arguments.config else Settings()
+def add_proxy_settings(parser: ArgumentParser) -> None:
+    add_settings(parser)
+    add = parser.add_argument_group("in a GUI or a match runner").add_argument
+    add("--every-move", action="store_const", const=True, help="explain each of the engine's moves unasked")
+    add("--overlay", nargs="?", const="next", choices=["next", "last", "off"], help="start as after `explain on`")
+    add("--gui", choices=["auto", "sabaki", "lizzie", "lizzieyzy", "xboard"], help="whose form the maps take")
+    add("--view", action="store_const", const=True, help="serve a page that follows the game, and open it")
+    add("--view-port", type=int, metavar="N", help="the page's port (default: any free one)")
+    add("--no-browser", dest="browser", action="store_const", const=False, help="do not open the page")
+
+
+def read_settings(arguments: Namespace, game: str | None = None) -> Settings:
+    """If the game is known and neither a config nor an engine is given, the config is the one that `setup` stored."""
+    config = arguments.config or (default_config(game) if game and not arguments.engine else None)
+    settings = load_settings(config) if config else Settings()
     flags = {name: value for name in SETTING_NAMES if (value := getattr(arguments, name, None)) is not None}
     if "engine" in flags:
         # The file's folder and network belong to the file's engine.

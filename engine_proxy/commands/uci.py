@@ -1,14 +1,20 @@
 """`engine-proxy uci`"""
 
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.commands.options import add_proxy_settings, read_settings
 from engine_proxy.locate import locate_agent
 from engine_proxy.uci.front import UciFront
 
-add_arguments = add_settings
+refusal = UciFront.refusal
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_proxy_settings(parser)
+    # Nibbler passes this to any program with lc0 in its name.
+    parser.add_argument("--show-hidden", action="store_true", help=SUPPRESS)
 
 
 def run(arguments: Namespace) -> int:
-    settings = read_settings(arguments)
+    settings = read_settings(arguments, "chess")
     return UciFront(locate_agent(settings, "chess"), settings).run()

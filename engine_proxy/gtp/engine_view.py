@@ -1,11 +1,12 @@
 """What an engine itself says about its board. Commands alone do not show its defaults or its config file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from adapters.go.rules import Rules, parse_rules
+from engine_proxy.gtp.lines import Exchange
 
 QUESTIONS = ("showboard", "get_komi", "kata-get-rules")
 """They change nothing, and are asked only of an engine that lists them."""
@@ -20,7 +21,8 @@ class EngineView(NamedTuple):
     rules: Rules | None = None
 
 
-def read_view(answers: Mapping[str, list[str]]) -> EngineView:
+def read_view(questions: Iterable[Exchange]) -> EngineView:
+    answers = {exchange.command.name: list(exchange.lines) for exchange in questions if exchange.accepted}
     komi = None
     with suppress(KeyError, ValueError):
         komi = float(answers["get_komi"][0])

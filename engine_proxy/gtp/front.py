@@ -1,101 +1,191 @@
-"""Relays GTP, and answers `explain`."""
+"""Relays GTP, and sends the commands that are the proxy's own to their handlers."""
 
 import itertools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from adapters.agent import Agent
+from engine_proxy.gtp import lizzie
+from engine_proxy.gtp.answers import ADDED_COMMANDS, Request
 from engine_proxy.gtp.engine_view import QUESTIONS, read_view
-from engine_proxy.gtp.lines import Command, Exchange, Replies, parse_command, reply
-from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, Mirror
-from engine_proxy.log import as_json
-from engine_proxy.proxy.front import Front, reason_for
-from engine_proxy.proxy.jobs import Job
+from engine_proxy.gtp.follower import Follower
+from engine_proxy.gtp.guis import Gui
+from engine_proxy.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
+from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, Mirror
+from engine_proxy.proxy.front import Front
 from engine_proxy.proxy.streams import encoded
-from engine_proxy.query import parse_query
-from engine_proxy.render.text import plain, text_lines
+from engine_proxy.render.text import plain
 from engine_proxy.settings import Settings
 from engine_proxy.subject import Situation
+from explain.errors import ExplainError
 
-ADDED_COMMANDS = ("explain",)
 _MAYBE_UNANSWERED = ("", "go", "auto")
 """GNU Go ignores a line that holds only an id, and Leela Zero plays on the other two without a reply."""
+_CLOCK_COMMANDS = ("time_settings", "kgs-time_settings", "kata-time_settings", "time_left")
 
 
 class GtpFront(Front):
     def __init__(self, agent: Agent, settings: Settings) -> None:
         super().__init__(agent, settings)
         assert agent.engine
-        self._mirror = Mirror(agent.engine.folder)
-        self._replies = Replies(self._mirror.follow)
+        self.mirror = Mirror(agent.engine.folder)
+        self.gui = Gui(settings.gui)
+        self._follower = Follower(self)
+        self._replies = Replies(self.mirror.follow)
         self._own_ids = itertools.count(900_000_000)  # KataGo reads nine digits at most.
-        self._engine_commands: list[str] | None = None
+        self._engine_commands: frozenset[str] | None = None
+        self._questions: Sequence[Exchange] = ()
+        """The latest ones about the board, for as long as their answers on size, komi and rules hold."""
+        self._changes_heard = 0
+        self._has_clock = False
+        self._engine_name = ""
+
+    @staticmethod
+    def refusal(line: bytes, message: str) -> bytes:
+        command = parse_command(line)
+        if command is None:
+            return b""
+        quits = command.name == "quit"
+        return reply(command, [] if quits else [f"engine-proxy: {plain(message)}"], accepted=quits)
 
     def on_client_line(self, line: bytes) -> None:
         if line.strip() == b"# interrupt":
             self.gate.interrupt()
+        elif command := parse_command(line):
+            self.gui.hear(command)
+            self._changes_heard += command.name in CHANGES
         self.gate.submit(line)
 
     def on_command(self, line: bytes, interrupted: threading.Event) -> None:
         command = parse_command(line)
-        if command and command.name == "explain":
-            self.gate.close_during(lambda: self.client.write(self._explain(command, interrupted)))
-            return
-        if command:
-            self._replies.awaited.append(Exchange(command))
-            self.quitting |= command.name == "quit"
-        self.engine.write(line)
-        if command and command.name in _MAYBE_UNANSWERED:
-            self._send_hidden(["name"])
+        exchange = Exchange(command) if command else None
+        self._follower.before_line(exchange)
+        if exchange is None:
+            self.engine.write(line)
+        elif handler := self._handler(exchange.command):
+            request = Request(self, exchange.command, interrupted)
+            self.gate.close_during(lambda: request.answer(handler))
+        elif self._needs_questions(exchange.command) and self._engine_commands is None:
+            self.gate.close_during(lambda: self._forward_once_known(exchange, line))
+        else:
+            self._forward(exchange, line)
+
+    def on_end_of_input(self) -> None:
+        self._follower.before_line(None)
+        super().on_end_of_input()
 
     def on_engine_line(self, line: bytes) -> None:
         exchange = self._replies.read(line)
         if exchange is None:
             self.client.write(line)
-        elif not exchange.hidden:
+            return
+        self.engine_started = True
+        if exchange.hidden:
+            return
+        if exchange.command.name in ANALYSIS_COMMANDS:
+            self._follower.relay_analysis(exchange, line)
+        elif exchange.questions and exchange.accepted and self._replies.current is None:
+            self._close_and_follow(exchange, line)
+        else:
             self.client.write(self._amended(exchange, line))
 
     def is_owed_a_reply(self) -> bool:
         current = self._replies.current
         return bool(self._replies.awaited) or (current is not None and current.command.name not in ANALYSIS_COMMANDS)
 
-    def _amended(self, exchange: Exchange, line: bytes) -> bytes:
-        """Makes the added commands known."""
-        _, name, arguments = exchange.command
-        if name == "list_commands" and exchange.accepted and not line.strip(b"\r\n"):
-            return b"".join(added.encode() + line for added in ADDED_COMMANDS if added not in exchange.lines) + line
-        if name == "known_command" and len(arguments) == 1 and arguments[0] in ADDED_COMMANDS:
-            return line.replace(b"false", b"true")
-        return line
+    def is_behind(self) -> bool:
+        """Whether a command that changes the position is waiting for its turn."""
+        return self._changes_heard > self._follower.changes
 
-    def _explain(self, command: Command, interrupted: threading.Event) -> bytes:
-        try:
-            situation = self._situation()
-            query = parse_query(command.arguments)
-            job = Job(self.agent, self.settings, query, situation)
-            explanation, warnings = self.explain(job, self._mirror.game_number, interrupted.is_set)
-            if query.json:
-                return reply(command, [as_json(explanation.to_record() | ({"warnings": warnings} if warnings else {}))])
-            return reply(command, [*text_lines(explanation), *(f"Warning: {plain(text)}" for text in warnings)])
-        except Exception as error:
-            return reply(command, [plain(reason_for(error))], accepted=False)
+    def situation(self) -> Situation:
+        return self.mirror.situation(read_view(self.ask(self._view_commands())))
 
-    def _situation(self) -> Situation:
-        """Our questions end any analysis, and their answers prove that all earlier commands have been answered."""
+    def engine_commands(self) -> frozenset[str]:
         if self._engine_commands is None:
-            self._engine_commands = " ".join(self._ask(["list_commands"]).get("list_commands", [])).split()
-        answers = self._ask([name for name in QUESTIONS if name in self._engine_commands])
-        return self._mirror.situation(read_view(answers))
+            (listed,) = self.ask([Command("", "list_commands", [])])
+            self._engine_commands = frozenset(listed.words if listed.accepted else ())
+        return self._engine_commands
 
-    def _ask(self, names: Sequence[str]) -> dict[str, list[str]]:
-        # The last reply must be one that cannot go on after an empty line.
-        *exchanges, last = self._send_hidden([*names, "name"])
+    def ask(self, commands: Sequence[Command]) -> list[Exchange]:
+        """Our questions end any analysis, and their answers prove that all earlier commands have been answered."""
+        *exchanges, last = self._send_hidden(commands)
         assert last.finished
         self.wait_for(last.finished)
-        return {exchange.command.name: list(exchange.lines) for exchange in exchanges if exchange.accepted}
+        return exchanges
 
-    def _send_hidden(self, names: Sequence[str]) -> list[Exchange]:
-        exchanges = [Exchange(Command(str(next(self._own_ids)), name, []), threading.Event()) for name in names]
+    def _handler(self, command: Command) -> Callable[[Request], list[str]] | None:
+        if command.name == "known_command" and command.arguments == ["lz-analyze"]:
+            return Request.knows_analysis
+        if command.name == "heatmap" and (self.overlay or self._follower.supplies_analysis):
+            return Request.heatmap
+        if command.name == "kata-raw-nn" and self.overlay and "all" not in command.arguments:
+            return Request.raw_network
+        return ADDED_COMMANDS.get(command.name)
+
+    def _needs_questions(self, command: Command) -> bool:
+        """Automatic work must know the komi and rules, which may come from the engine's config."""
+        return self._follower.is_active and (command.name in MOVES or command.name in ANALYSIS_COMMANDS)
+
+    def _forward_once_known(self, exchange: Exchange, line: bytes) -> None:
+        try:
+            self.engine_commands()
+        except ExplainError:
+            return  # The engine is gone, which `run` reports.
+        self._forward(exchange, line)
+
+    def _forward(self, exchange: Exchange, line: bytes) -> None:
+        name = exchange.command.name
+        if self._needs_questions(exchange.command):
+            exchange.questions = self._questions = self._questions or self._send_hidden(self._view_commands())
+        elif name in CHANGES and name not in MOVES:
+            self._questions = ()
+        self._has_clock |= name in _CLOCK_COMMANDS
+        if name == "quit":
+            self.quitting = True
+            self.automatic.drop()
+        self._replies.awaited.append(exchange)
+        self.engine.write(line)
+        if name in _MAYBE_UNANSWERED:
+            self._send_hidden([])
+
+    def _close_and_follow(self, exchange: Exchange, line: bytes) -> None:
+        """On a clock the move goes out first. Otherwise its pending line does, in case we are killed next."""
+        if self._has_clock:
+            self.client.write(line)
+        task = self._follower.decision_task(exchange) or self._follower.stepping_task(exchange)
+        if not self._has_clock:
+            if task and task.owed:
+                self.outlets.flush()
+            self.client.write(line)
+        if task:
+            self._follower.start(task, exchange)
+
+    def _amended(self, exchange: Exchange, line: bytes) -> bytes:
+        """Makes the added commands known, and gives Lizzie a version that it accepts."""
+        _, name, arguments = exchange.command
+        if name == "list_commands" and exchange.accepted and not line.strip(b"\r\n"):
+            listed = self._engine_commands = frozenset(exchange.words)
+            added = [*ADDED_COMMANDS, *(["lz-analyze"] if listed.isdisjoint(ANALYSIS_COMMANDS) else [])]
+            return b"".join(name.encode() + line for name in added if name not in listed) + line
+        if name == "known_command" and len(arguments) == 1 and arguments[0] in ADDED_COMMANDS:
+            return line.replace(b"false", b"true")
+        if name == "name" and exchange.accepted:
+            self._engine_name = exchange.lines[0].strip()
+        if name == "version" and line.startswith(b"=") and self._amends_version():
+            return reply_start(exchange.command, [lizzie.acceptable_version(exchange.lines[0].strip())])
+        return line
+
+    def _amends_version(self) -> bool:
+        chosen = self.settings.gui == "lizzie" or (self.gui.name == "lizzie" and self.overlay is not None)
+        return chosen and not self._engine_name.startswith("KataGo")
+
+    def _view_commands(self) -> list[Command]:
+        return [Command("", name, []) for name in QUESTIONS if name in self.engine_commands()]
+
+    def _send_hidden(self, commands: Sequence[Command]) -> list[Exchange]:
+        # The last reply must be one that cannot go on after an empty line.
+        numbered = [command._replace(id=str(next(self._own_ids))) for command in (*commands, Command("", "name", []))]
+        exchanges = [Exchange(command, threading.Event()) for command in numbered]
         self._replies.awaited.extend(exchanges)
-        self.engine.write(encoded([f"{exchange.command.id} {exchange.command.name}" for exchange in exchanges]))
+        self.engine.write(encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
         return exchanges

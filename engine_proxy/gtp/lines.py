@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,8 +35,12 @@ def parse_command(line: bytes) -> Command | None:
 
 
 def reply(command: Command, lines: list[str], *, accepted: bool = True) -> bytes:
+    return reply_start(command, lines, accepted=accepted) + b"\n"
+
+
+def reply_start(command: Command, lines: list[str], *, accepted: bool = True) -> bytes:
     """The space after the id is always there, since GoGui drops whatever comes before the first space."""
-    return encoded([f"{'=' if accepted else '?'}{command.id} " + "\n".join(lines), ""])
+    return encoded([f"{'=' if accepted else '?'}{command.id} " + "\n".join(lines)])
 
 
 @dataclass(eq=False)
@@ -49,6 +53,10 @@ class Exchange:
     lines: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_LINES))
     analysis: bytes = b""
     """The latest `info` line, which is not kept among the others."""
+    questions: Sequence["Exchange"] = ()
+    """The proxy's latest questions about the engine's board before this command, if automatic work needs them."""
+    changes: int = 0
+    """How many commands that change the position had been sent, this one included."""
 
     @property
     def hidden(self) -> bool:

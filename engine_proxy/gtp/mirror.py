@@ -91,6 +91,8 @@ class Mirror:
         """They outlive `clear_board`, with which a GUI starts to replay the same game."""
         self._decision: _Choice | None = None
         self._analysis: _Choice | None = None
+        self.analysis_line = b""
+        """The `info` line from which the analysis's top move was taken."""
 
     def resize(self, exchange: Exchange) -> None:
         numbers = [int(number) for word in exchange.command.arguments for number in word.split(":")]
@@ -133,6 +135,7 @@ class Mirror:
         words = exchange.analysis.split(maxsplit=3)
         if words[1:2] == [b"move"] and len(words) > 2:
             self._analysis = tuple(self._steps), _Played(self._to_move, words[2].decode())
+            self.analysis_line = exchange.analysis
 
     def undo(self, exchange: Exchange) -> None:
         counted = exchange.command.name == "gg-undo" and exchange.command.arguments
@@ -232,5 +235,10 @@ _HANDLERS: dict[str, Callable[[Mirror, Exchange], None]] = {
     }.items()
     for name in names.split()
 }
+DECISIONS = frozenset(name for name, handler in _HANDLERS.items() if handler in (Mirror.generate, Mirror.decide))
+CHANGES = frozenset(name for name, handler in _HANDLERS.items() if handler is not Mirror.analyse)
+"""The commands after which work on the earlier position is unwanted."""
+MOVES = DECISIONS | {name for name, handler in _HANDLERS.items() if handler in (Mirror.play, Mirror.undo)}
+"""Those of them that leave the board's size, the komi and the rules alone."""
 _LEELA_PREFIXES = ("boardsize", "clear_board", "genmove", "komi", "loadsgf", "play", "undo")
 """Leela Zero takes any longer name for the command that it starts with."""

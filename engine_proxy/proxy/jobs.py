@@ -15,7 +15,7 @@ class Job(NamedTuple):
     query: Query
     situation: Situation
     partial_every: float | None = None
-    """Seconds between partial maps; None for none."""
+    """Seconds between partial maps, of which the first few come sooner; None for none."""
 
 
 class Cancel(NamedTuple):

@@ -6,6 +6,7 @@ Here a crash in a GPU driver, a library that prints, or an import that holds the
 import os
 import pickle
 import queue
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -19,9 +20,16 @@ from engine_proxy.settings import Settings
 from engine_proxy.subject import resolve
 from explain.driver import Progress
 from explain.errors import EvaluatorError, ExplainError
+from explain.explanation import Explanation
+
+_FIRST_GAP_SECONDS = 0.06
+_NICENESS = 3
+"""Leaves the playing engine two thirds of a core that both want. Any lower class on Windows would get none of it."""
 
 
 def serve() -> NoReturn:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     replies = os.dup(1)
     os.dup2(2, 1)
     jobs: queue.SimpleQueue[tuple[Job, threading.Event]] = queue.SimpleQueue()
@@ -54,23 +62,44 @@ def _read_messages(jobs: queue.SimpleQueue[tuple[Job, threading.Event]]) -> NoRe
         os._exit(0)  # The proxy is gone, so nobody wants the work in hand.
 
 
+class _Partials:
+    """Sent when the driver asks whether to go on, which is after a batch's last result and before the next wait."""
+
+    def __init__(self, every: float | None, send: Callable[[Explanation], None]) -> None:
+        self._every, self._send = every, send
+        self._unsent: Progress | None = None
+        self._due, self._gap = 0.0, _FIRST_GAP_SECONDS
+        self._thread = threading.current_thread()
+
+    def note(self, progress: Progress) -> None:
+        self._unsent = progress
+
+    def send_if_due(self) -> None:
+        is_due = time.monotonic() >= self._due and threading.current_thread() is self._thread
+        if self._every is None or self._unsent is None or not is_due:
+            return
+        found, self._unsent = self._unsent.partial(), None
+        if found.scores:
+            self._send(found)
+            self._due, self._gap = time.monotonic() + self._gap, min(self._gap * 2, self._every)
+
+
 def _answer(explainer: Explainer, job: Job, cancelled: threading.Event, send: Callable[[Answer], None]) -> Answer:
     subject = resolve(job.query, job.situation)
-    last_sent = time.monotonic()
+    partials = _Partials(job.partial_every, lambda found: send(Answer(found, subject.history.ply, final=False)))
 
-    def send_partial(progress: Progress) -> None:
-        nonlocal last_sent
-        if job.partial_every is not None and time.monotonic() - last_sent >= job.partial_every:
-            send(Answer(progress.partial(), subject.history.ply, final=False))
-            last_sent = time.monotonic()
+    def stopped() -> bool:
+        if not cancelled.is_set():
+            partials.send_if_due()
+        return cancelled.is_set()
 
     explanation = explainer.explain_subject(
         job.agent,
         subject,
         replace(job.settings, method=job.query.method or job.settings.method),
         versus=job.query.versus,
-        stopped=cancelled.is_set,
-        on_progress=send_partial,
+        stopped=stopped,
+        on_progress=partials.note,
     )
     return Answer(explanation, subject.history.ply)
 

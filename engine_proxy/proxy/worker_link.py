@@ -45,9 +45,18 @@ class WorkerLink:
     def __init__(self) -> None:
         self._worker: _Worker | None = None
         self._one_at_a_time = threading.Lock()
+        self._closed = False
 
-    def run(self, job: Job, stopped: Callable[[], bool], on_partial: Callable[[Answer], None] | None = None) -> Answer:
+    def run(
+        self,
+        job: Job,
+        stopped: Callable[[], bool],
+        on_partial: Callable[[Answer], None] | None = None,
+        patience: float | None = None,
+    ) -> Answer:
         with self._one_at_a_time:
+            if self._closed:
+                raise EvaluatorError("the proxy is closing")
             if self._worker is None or not self._worker.alive:
                 self._worker = _Worker()
             worker, cancelled_at = self._worker, None
@@ -56,8 +65,8 @@ class WorkerLink:
                 if cancelled_at is None and stopped():
                     worker.child.write(pickle.dumps(Cancel()))
                     cancelled_at = time.monotonic()
-                if cancelled_at is not None and time.monotonic() - cancelled_at > _PATIENCE_SECONDS:
-                    self.close()
+                if cancelled_at is not None and time.monotonic() - cancelled_at > (patience or _PATIENCE_SECONDS):
+                    self._kill()
                     raise EvaluatorError("the explaining process hung, and was ended")
                 try:
                     message = worker.messages.get(timeout=_POLL_SECONDS)
@@ -71,6 +80,15 @@ class WorkerLink:
                     on_partial(message)
 
     def close(self) -> None:
+        self._closed = True
+        self._kill()
+
+    def _kill(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
             worker.child.kill()
+
+
+def reason_for(error: Exception) -> str:
+    """Any failure of an explanation becomes an error reply, so that the game goes on."""
+    return str(error) if isinstance(error, ExplainError) else f"internal error: {error!r}"

@@ -1,19 +1,25 @@
-"""Relays UCI, and answers `explain`."""
+"""Relays UCI, and answers `explain` and the proxy's own options."""
 
 import threading
 from dataclasses import replace
 
 from adapters.agent import Agent
 from engine_proxy.log import as_json
-from engine_proxy.proxy.front import Front, reason_for
-from engine_proxy.proxy.jobs import Job
+from engine_proxy.pending import with_options
+from engine_proxy.proxy.failure import log_error
+from engine_proxy.proxy.front import Front
 from engine_proxy.proxy.streams import decoded, encoded
-from engine_proxy.query import Query, parse_query
+from engine_proxy.proxy.worker_link import reason_for
+from engine_proxy.query import Query, describe_overlay, overlay_after, parse_query
 from engine_proxy.render.text import plain, text_lines
 from engine_proxy.settings import Settings
-from engine_proxy.uci.mirror import Mirror, Snapshot
+from engine_proxy.uci import options, xboard
+from engine_proxy.uci.follower import Follower
+from engine_proxy.uci.mirror import Mirror, Search, Snapshot, read_setoption
 from explain.errors import InputError
+from explain.explanation import Explanation
 
+_SIGNS_OF_LIFE = (b"uciok", b"readyok", b"info depth", b"bestmove")
 _URGENT = (b"isready", b"ponderhit")
 _INTERRUPTS = (b"stop", b"position", b"go")
 _CLOSING_SECONDS = 0.05
@@ -24,7 +30,18 @@ _STOPPING_SECONDS = 1.0
 class UciFront(Front):
     def __init__(self, agent: Agent, settings: Settings) -> None:
         super().__init__(agent, settings)
-        self._mirror = Mirror()
+        self.mirror = Mirror()
+        self.held_search: Search | None = None
+        """One off the clock, whose `bestmove` waits for its explanation."""
+        self._follower = Follower(self)
+
+    @staticmethod
+    def refusal(line: bytes, message: str) -> bytes:
+        """The name carries the error too, since that is all that some GUIs show."""
+        error = _reply([f"error {plain(message)}"])
+        greeting = encoded([f"id name engine-proxy failed: {plain(message)}", "id author engine-proxy"])
+        answers = {b"uci": greeting + error + b"uciok\n", b"go": error, b"explain": error}
+        return answers.get((line.split() or [b""])[0], b"")
 
     def on_client_line(self, line: bytes) -> None:
         name = (line.split(maxsplit=1) or [b""])[0]
@@ -41,43 +58,115 @@ class UciFront(Front):
         if name.lower() == "explain":
             self._start_explaining(arguments, interrupted)
             return
+        if name == "setoption" and (option := read_setoption(text)) and (own := options.own_option(option[0])):
+            self._set_option(own, option[1])
+            return
         self.quitting |= name == "quit"
-        self._mirror.follow_command(text)
+        self.mirror.follow_command(text)
+        if name == "setoption":
+            self.agent = with_options(self.agent, tuple(self.mirror.options.values()))
+        self._follower.after_command(name)
         self.engine.write(line)
 
     def on_engine_line(self, line: bytes) -> None:
+        self.engine_started = self.engine_started or line.startswith(_SIGNS_OF_LIFE)
         # The mirror comes first, since the client may react to the line at once. `explain` waits for the relay.
-        search = self._mirror.follow_output(line)
-        self.client.write(line)
-        if search:
-            search.finished.set()
+        search = self.mirror.follow_output(line)
+        if search and self._follower.follows_moves and search.limited and (decision := search.decision):
+            self._follower.follow_decision(search, decision, lambda: self._relay_move(search, line))
+        elif search:
+            self._relay_move(search, line)
+        elif line.startswith(b"uciok"):
+            self.client.write(encoded(options.declarations(self.settings)) + line)
+        else:
+            self.client.write(line)
+            if b" pv " in line:
+                self._follower.follow_analysis()
+
+    def on_end_of_input(self) -> None:
+        self._follower.after_command("quit")
 
     def is_owed_a_reply(self) -> bool:
-        return any(search.will_end for search in self._mirror.running.copy())
+        return any(search.will_end for search in self.mirror.running.copy())
+
+    def is_on_a_clock(self) -> bool:
+        return any(search.timed for search in self.mirror.running.copy())
+
+    @property
+    def is_in_xboard(self) -> bool:
+        return self.settings.gui == "xboard" or (self.settings.gui == "auto" and xboard.is_behind_polyglot())
+
+    def highlight(self, explanation: Explanation) -> None:
+        if self.is_in_xboard:
+            self.client.write(encoded([xboard.highlight(explanation)]))
+
+    def reply(self, lines: list[str]) -> None:
+        self.client.write(_reply(lines))
+
+    def reply_error(self, reason: str) -> None:
+        self.reply([f"error {plain(reason)}"])
+
+    def _relay_move(self, search: Search, line: bytes) -> None:
+        self.held_search = None
+        self.client.write(line)
+        search.finished.set()
+
+    def _set_option(self, name: str, value: str) -> None:
+        checked = value.lower() == "true"
+        try:
+            if name == options.BUTTON:
+                if value.lower() != "false":  # Some GUIs send back every option, buttons too.
+                    self._follower.press_button()
+                return
+            if name == options.EVERY_MOVE:
+                self.settings = replace(self.settings, every_move=checked)
+            elif name == options.METHOD:
+                self.settings = replace(self.settings, method=value.lower())
+            elif name == options.LOG:
+                self.outlets.open_log(self.settings.log if value in ("", options.EMPTY) else value)
+            elif checked:
+                self.client.write(encoded([f"info string explain page {self.outlets.open_page(self.settings)}"]))
+            else:
+                self.outlets.close_page()
+        except InputError as error:
+            log_error(str(error))
+            self.reply_error(str(error))
+            return
+        self.outlets.prepare_log()
+        self._follower.restart()
 
     def _start_explaining(self, arguments: list[str], interrupted: threading.Event) -> None:
         try:
-            query, snapshot = parse_query(arguments), self._mirror.snapshot()
+            query = parse_query(arguments)
+            snapshot = None if query.switch else self.mirror.snapshot()
         except InputError as error:
-            refusal = _error_lines(error)
-            self.gate.close_during(lambda: self._reply(refusal))
+            reason = str(error)
+            self.gate.close_during(lambda: self.reply_error(reason))
             return
-        assert self.agent.engine
-        agent = replace(self.agent, engine=replace(self.agent.engine, options=tuple(self._mirror.options.values())))
-        game_number = self._mirror.game_number
-        self.gate.close_during(lambda: self._reply(self._explain(agent, query, snapshot, game_number, interrupted)))
+        game_number, agent = self.mirror.game_number, self.agent
+        if snapshot:
+            self.gate.close_during(lambda: self._explain(agent, query, snapshot, game_number, interrupted))
+            return
+        self.overlay = overlay_after(query)
+        self.reply([describe_overlay(self.overlay)])
+        self._follower.restart()
 
     def _explain(
         self, agent: Agent, query: Query, snapshot: Snapshot, game_number: int, interrupted: threading.Event
-    ) -> list[str]:
+    ) -> None:
+        def highlight(explanation: Explanation) -> None:
+            if not query.json and self.mirror.history == snapshot.history:
+                self.highlight(explanation)
+
         try:
             self._await_searches(snapshot, interrupted)
-            job = Job(agent, self.settings, query, snapshot.situation())
-            explanation, warnings = self.explain(job, game_number, interrupted.is_set)
+            job = self.job(query, snapshot.situation(), partial=self.is_in_xboard)._replace(agent=agent)
+            explanation, warnings = self.explain(job, game_number, interrupted.is_set, highlight)
+            highlight(explanation)
             lines = [f"json {as_json(explanation.to_record())}"] if query.json else text_lines(explanation)
-            return [*lines, *(f"warning {plain(text)}" for text in warnings)]
+            self.reply([*lines, *(f"warning {plain(text)}" for text in warnings)])
         except Exception as error:
-            return _error_lines(error)
+            self.reply_error(reason_for(error))
 
     def _await_searches(self, snapshot: Snapshot, interrupted: threading.Event) -> None:
         """A search that ends by itself is an earlier command, so its `bestmove` comes first."""
@@ -87,9 +176,6 @@ class UciFront(Front):
             if search.stopped:
                 search.finished.wait(_STOPPING_SECONDS)
 
-    def _reply(self, lines: list[str]) -> None:
-        self.client.write(encoded([f"info string explain {line}" for line in [*lines, "done"]]))
 
-
-def _error_lines(error: Exception) -> list[str]:
-    return [f"error {plain(reason_for(error))}"]
+def _reply(lines: list[str]) -> bytes:
+    return encoded([f"info string explain {line}" for line in [*lines, "done"]])

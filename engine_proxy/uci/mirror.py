@@ -10,7 +10,8 @@ from engine_proxy.proxy.streams import decoded
 from engine_proxy.subject import Choice, Situation, unknown_position
 from explain.errors import InputError
 
-_LIMITS = {"wtime", "btime", "depth", "nodes", "mate", "movetime"}
+_CLOCKS = {"wtime", "btime", "movetime"}
+_LIMITS = _CLOCKS | {"depth", "nodes", "mate"}
 _NO_MOVE = {"(none)", "none", "0000", "a1a1"}
 _SETOPTION = re.compile(r"\s*setoption\s+name\s+(.*?)(?:\s+value(?:\s+(.*?))?)?\s*", re.DOTALL)
 _SIDE_LINE = re.compile(rb"\smultipv\s+(?!1\s)")
@@ -22,6 +23,7 @@ class Search:
     history: ChessHistory | None
     limited: bool
     pondering: bool
+    timed: bool = False
     stopped: bool = False
     top_line: bytes = b""
     best_move: str | None = None
@@ -30,6 +32,11 @@ class Search:
     @property
     def will_end(self) -> bool:
         return self.stopped or (self.limited and not self.pondering)
+
+    @property
+    def is_analysis(self) -> bool:
+        """Whether only the client will end it, and has not yet."""
+        return not (self.limited or self.pondering or self.stopped)
 
     @property
     def decision(self) -> Choice | None:
@@ -73,7 +80,7 @@ class Mirror:
             self._set_position(arguments)
         elif name == "go" and "perft" not in arguments:
             limited = "infinite" not in arguments and not _LIMITS.isdisjoint(arguments)
-            search = Search(self._history, limited, pondering="ponder" in arguments)
+            search = Search(self._history, limited, "ponder" in arguments, timed=not _CLOCKS.isdisjoint(arguments))
             self.running.append(search)
             self._recent.append(search)
         elif name == "stop":
@@ -102,9 +109,19 @@ class Mirror:
             self.running[0].top_line = line
         return None
 
+    @property
+    def history(self) -> ChessHistory | None:
+        return self._history
+
+    @property
+    def variant(self) -> str | None:
+        """The game that the engine plays, if it is neither chess nor Chess960."""
+        variant = self._option("uci_variant") or "chess"
+        return None if variant in _ORDINARY_VARIANTS else variant
+
     def snapshot(self) -> Snapshot:
-        if (variant := self._option("uci_variant") or "chess") not in _ORDINARY_VARIANTS:
-            raise InputError(f"the engine is playing {variant}, and only chess and Chess960 can be explained")
+        if self.variant:
+            raise InputError(f"the engine is playing {self.variant}, and only chess and Chess960 can be explained")
         if self._history is None:
             raise unknown_position(self._lost)
         return Snapshot(self._history, tuple(self._recent))

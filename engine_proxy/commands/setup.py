@@ -1,0 +1,79 @@
+"""`engine-proxy setup`"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from engine_proxy.commands.options import add_proxy_settings, read_settings
+from engine_proxy.home import engine_config, read_defaults
+from engine_proxy.install import store
+from engine_proxy.install.finder import detect_game, find_engines
+from engine_proxy.install.steps import steps
+from engine_proxy.locate import locate_agent
+from engine_proxy.settings import Settings
+from explain.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--name", help="the name under which the engine is stored (default: its program's)")
+    add_proxy_settings(parser)
+    parser.epilog = "After -- give an engine's command line, to store it with these settings. Without one, it searches."
+
+
+def run(arguments: Namespace) -> int:
+    settings = read_settings(arguments)
+    if settings.engine:
+        games = _store_given(settings, arguments.name)
+    elif arguments.name or settings != Settings():
+        raise InputError("a name or a setting belongs to one engine: give its command line after --")
+    else:
+        games = _store_found()
+    launchers = {name: store.write_launcher(name, game) for name, game in games.items()}
+    defaults = asdict(read_defaults())
+    for game, protocol in store.PROTOCOLS.items():
+        names = [name for name in games if games[name] == game]
+        for name in names:
+            role = f", and what engine-proxy-{protocol} starts" if defaults[game] == name else ""
+            print(f"{name} ({game}{role})\n  {'config':<14}{engine_config(name)}\n  {'launcher':<14}{launchers[name]}")
+        if names:
+            shown = defaults[game] if defaults[game] in names else names[0]
+            others = "; for another engine, use its launcher" if len(names) > 1 else ""
+            print(f"\nTo use {shown} in a GUI{others}:", *steps(game, launchers[shown]), "", sep="\n")
+    print("To check it all: engine-proxy doctor")
+    return 0
+
+
+def _store_given(settings: Settings, name: str | None) -> dict[str, str]:
+    """The engine is started once, and becomes its game's default."""
+    if name is not None:
+        store.check_name(name)
+    agent = locate_agent(settings, "go")
+    assert agent.engine
+    game, name = detect_game(agent.engine), name or store.free_name(agent.engine.words)
+    unset = asdict(Settings())
+    located = {
+        "engine": list(agent.engine.words),
+        "folder": str(agent.engine.folder),
+        "model": str(agent.model) if agent.model else None,
+    }
+    log = {"log": str(Path(settings.log).absolute())} if settings.log else {}
+    store.store_engine(name, {k: v for k, v in asdict(settings).items() if v != unset[k]} | located | log)
+    store.store_default(game, name)
+    return {name: game}
+
+
+def _store_found() -> dict[str, str]:
+    """Changes no config and no default that is already there."""
+    games = {}
+    for name, game, program, arguments in find_engines():
+        if not engine_config(name).exists():
+            if arguments is None:
+                print(f"{program} is installed, but its network was not found. Run: engine-proxy setup -- COMMAND\n")
+                continue
+            store.store_engine(name, {"engine": [str(program), *arguments]})
+        if not getattr(read_defaults(), game):
+            store.store_default(game, name)
+        games[name] = game
+    if not games:
+        raise InputError("no engine was found; give its command line: engine-proxy setup -- PROGRAM ARGUMENTS")
+    return games

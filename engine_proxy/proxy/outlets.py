@@ -1,0 +1,90 @@
+"""Where a proxy's maps go besides its client: the log and the live page. Neither ever holds up the game."""
+
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from importlib import import_module
+from subprocess import DEVNULL
+from typing import TYPE_CHECKING
+
+from adapters.engines import guardian
+from engine_proxy.log import Log
+from engine_proxy.pending import Pending
+from engine_proxy.proxy.jobs import Answer
+from engine_proxy.proxy.streams import in_background
+from engine_proxy.settings import Settings
+from explain.errors import InputError
+
+if TYPE_CHECKING:
+    from engine_proxy.view.server import LivePage
+
+
+class Outlets:
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self.log: Log | None = None
+        self.page: LivePage | None = None
+        self._warn = warn
+        self._writer = ThreadPoolExecutor(1)
+        self._latest_write: Future[None] | None = None
+        self._last_failure = ""
+
+    def open_log(self, path: str | None) -> None:
+        self.log = Log(path) if path else None
+
+    def prepare_log(self) -> None:
+        """Loads now what the first line would otherwise wait for."""
+        if self.log:
+            self._writer.submit(import_module, "filelock")
+
+    def owe(self, pending: Pending) -> None:
+        self._write_later(lambda log: log.write(pending.to_record()))
+
+    def log_later(self, answer: Answer, game_id: str, owed: Pending | None) -> None:
+        if owed:
+            self._write_later(lambda log: log.settle(owed, answer.explanation))
+        else:
+            self._write_later(lambda log: log.append(answer.explanation, game_id, answer.ply))
+
+    def flush(self) -> None:
+        if self._latest_write:
+            wait([self._latest_write])
+
+    def open_page(self, settings: Settings) -> str:
+        """Returns its address."""
+        if self.page is None:
+            from engine_proxy.view.server import LivePage
+
+            page = self.page = LivePage(settings.view_port)
+            if settings.browser:
+                in_background(lambda: _open_browser(page.url))
+        return self.page.url
+
+    def close_page(self) -> None:
+        page, self.page = self.page, None
+        if page:
+            in_background(page.close)
+
+    def show(self, answer: Answer) -> None:
+        if page := self.page:
+            page.show(answer.explanation, answer.ply)
+
+    def clear(self) -> None:
+        if page := self.page:
+            page.clear()
+
+    def _write_later(self, write: Callable[[Log], None]) -> None:
+        def guarded(log: Log) -> None:
+            try:
+                write(log)
+            except InputError as error:
+                if str(error) != self._last_failure:  # A full disk is reported once, and not at every move.
+                    self._last_failure = str(error)
+                    self._warn(str(error))
+
+        if log := self.log:
+            self._latest_write = self._writer.submit(guarded, log)
+
+
+def _open_browser(url: str) -> None:
+    """From another process, since a browser that inherited our pipes would write into the protocol."""
+    guardian.spawn((sys.executable, "-P", "-m", "webbrowser", "-t", url), None, DEVNULL).communicate()
