@@ -16,11 +16,13 @@ from explain.methods import find_method
 from explain.position import Position
 from explain.result_cache import ResultCache
 
+_CHOOSING_EFFORT = 3.0
+
 
 class Progress(NamedTuple):
     done: int
     total: int
-    """Evaluations asked for so far. It grows if the method has several rounds."""
+    """Evaluations planned. A method with several rounds may revise it."""
     partial: Callable[[], Explanation]
     """Builds the map as it stands. Takes milliseconds, so call it only to show it."""
 
@@ -44,7 +46,7 @@ class Driver:
 
     def best_move(self, position: Position) -> int:
         require_unfinished(position)
-        return int(np.nanargmax(self.evaluate(Request(position)).values))
+        return int(np.nanargmax(self.evaluate(Request(position, top=1, effort=_CHOOSING_EFFORT)).values))
 
     def explain(
         self,
@@ -83,7 +85,7 @@ class Driver:
             for _ in self.answer(probes, lambda: stopped() or time.perf_counter() > deadline):
                 done += 1
                 if on_progress:
-                    on_progress(Progress(done, total, explanation))
+                    on_progress(Progress(done, max(total, work.planned), explanation))
             if done < total:
                 break
         return explanation(complete=done == total)

@@ -4,9 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
+from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import NOT_REACHED
 from explain.position import Position
+
+_UNVALUED_GAP = 5.0
+"""In logits."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,25 @@ class Probe:
         """Why there is no result."""
         return self.answer.reason if isinstance(self.answer, Failure) else NOT_REACHED
 
+    def vital_result(self) -> Result | None:
+        """For the unedited position, without which there is nothing to say. None until it is answered."""
+        if isinstance(self.answer, Failure):
+            raise EvaluatorError(f"the position could not be evaluated: {self.answer.reason}")
+        return self.answer
+
+
+def action_values(probes: Sequence[Probe], temperature: float) -> NDArray[np.float32]:
+    """One row for each answered probe, NaN exactly where a move is illegal.
+
+    A legal move that the evaluator left out is put well below the worst that it valued.
+    """
+    values = np.array([probe.result.values for probe in probes if probe.result], np.float32)
+    missing = np.isnan(values) & np.array([probe.request.position.legal for probe in probes if probe.result])
+    if missing.any():
+        floors = np.nan_to_num(np.fmin.reduce(values, axis=1, keepdims=True)) - _UNVALUED_GAP * temperature
+        np.copyto(values, floors, where=missing)
+    return values
+
 
 class Findings(NamedTuple):
     """The method's share of an `Explanation`."""
@@ -53,6 +79,10 @@ class Findings(NamedTuple):
 
 class Method(Protocol):
     """One explanation in the making."""
+
+    @property
+    def planned(self) -> int:
+        """How many probes all rounds will hold, as far as is known."""
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         """Each round is answered before the next is asked for. The most promising probes come first."""

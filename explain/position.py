@@ -1,6 +1,6 @@
 """What the methods need to know about a game."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -21,6 +21,27 @@ class Edit(NamedTuple):
     """What was done ("remove the white stone"), or why nothing could be ("suicide")."""
     changed: tuple[str, ...] = ()
     """Every point whose content differs, `point` first."""
+    condition: str = ""
+    """The edit as the start of a sentence: "Without the white stone on Q16"."""
+
+
+class Mark(NamedTuple):
+    """One way in which a point takes part in a line of play."""
+
+    point: str
+    ply: int
+    """The index of the move in the line."""
+    part: Literal["acts", "serves", "touched"]
+    """The move is made from there; or it needs the point, as its goal, path or support; or it only bears on it."""
+
+
+class Motif(NamedTuple):
+    """A tactic that the rules of the game confirm."""
+
+    name: str
+    points: tuple[str, ...]
+    text: str
+    """What the move does, to follow its name in a sentence: "puts the white stone on C5 in atari"."""
 
 
 class Position(Protocol):
@@ -28,6 +49,10 @@ class Position(Protocol):
 
     @property
     def game(self) -> str: ...
+
+    @property
+    def lead_unit(self) -> str:
+        """What a lead is counted in: "points" or "pawns"."""
 
     @property
     def mover(self) -> Colour: ...
@@ -57,6 +82,21 @@ class Position(Protocol):
 
         The move decides only their order: those most likely to matter to it come first.
         """
+
+    def gentle_edits(self, move: int) -> Sequence[Edit]:
+        """Like `edits`, with another change wherever the plain one is impossible or misleads.
+
+        A point may have several, whose effects are to be averaged.
+        """
+
+    def group_edits(self, move: int) -> Sequence[Edit]:
+        """The removal of each set of points that stand or fall together, the most promising first."""
+
+    def trace(self, line: Sequence[str]) -> Iterable[Mark]:
+        """The points that take part in a line of play, as far as its moves are legal."""
+
+    def motifs(self, move: int) -> Sequence[Motif]:
+        """The most telling first."""
 
     def describe(self) -> dict[str, Any]:
         """JSON values from which the position can be drawn and rebuilt.

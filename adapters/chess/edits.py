@@ -15,26 +15,34 @@ Changes = Mapping[chess.Square, chess.Piece | None]
 """The new content of each changed square. The first is the square that the edit tests."""
 
 
-def make_edit(position: "ChessPosition", changes: Changes, note: str) -> Edit:
+def make_edit(position: "ChessPosition", changes: Changes, note: str, condition: str = "") -> Edit:
     """Any change to the board, as a position that is safe for engines or as the reason that there is none."""
     board = _changed_board(position.board, changes)
     tested = next(iter(changes))
     if reason := validity.fault(board) or validity.ending(board):
         return _untested(position, tested, reason)
     changed = tuple(map(chess.square_name, changes))
-    return Edit(changed[0], position.board.piece_at(tested) is not None, type(position)(board), note, changed)
+    occupied = position.board.piece_at(tested) is not None
+    return Edit(changed[0], occupied, type(position)(board), note, changed, condition)
 
 
 def point_edits(position: "ChessPosition", move: chess.Move) -> list[Edit]:
     """One edit for each square, those that most likely matter to the move first."""
     return [
         _remove(position, square, piece) if (piece := position.board.piece_at(square)) else _occupy(position, square)
-        for square in _squares_by_relevance(position.board, move)
+        for square in squares_by_relevance(position.board, move)
     ]
 
 
 def piece_words(piece: chess.Piece) -> str:
     return f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"
+
+
+def man_words(board: chess.Board, square: chess.Square) -> str:
+    """Such as "the white rook on d1"."""
+    piece = board.piece_at(square)
+    assert piece
+    return f"the {piece_words(piece)} on {chess.square_name(square)}"
 
 
 def _changed_board(original: chess.Board, changes: Changes) -> chess.Board:
@@ -85,7 +93,7 @@ def _occupy(position: "ChessPosition", square: chess.Square) -> Edit:
     return make_edit(position, {square: arrived, source: None}, note)
 
 
-def _squares_by_relevance(board: chess.Board, move: chess.Move) -> list[chess.Square]:
+def squares_by_relevance(board: chess.Board, move: chess.Move) -> list[chess.Square]:
     ends = move.from_square, move.to_square
     after = board.copy()
     after.push(move)

@@ -1,6 +1,6 @@
 """A chess position, as the methods see it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from adapters.chess import validity
 from adapters.chess.edits import point_edits
+from adapters.chess.gentle_edits import gentle_edits
+from adapters.chess.lines import trace
+from adapters.chess.motifs import find_motifs
 from adapters.chess.moves import MOVE_TABLE, move_index, push_move, read_move
 from explain.errors import InputError
-from explain.position import Colour, Edit
+from explain.position import Colour, Edit, Mark, Motif
 
 
 class ChessPosition:
@@ -39,6 +42,10 @@ class ChessPosition:
     @property
     def game(self) -> str:
         return "chess"
+
+    @property
+    def lead_unit(self) -> str:
+        return "pawns"
 
     @property
     def mover(self) -> Colour:
@@ -80,6 +87,18 @@ class ChessPosition:
 
     def edits(self, move: int) -> list[Edit]:
         return point_edits(self, MOVE_TABLE[move])
+
+    def gentle_edits(self, move: int) -> list[Edit]:
+        return gentle_edits(self, MOVE_TABLE[move])
+
+    def group_edits(self, move: int) -> list[Edit]:
+        return []
+
+    def trace(self, line: Sequence[str]) -> Iterable[Mark]:
+        return trace(self.board, line)
+
+    def motifs(self, move: int) -> list[Motif]:
+        return find_motifs(self.board, self.board.parse_uci(self.move_name(move)))
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,6 @@
 """A position of Go: its legal moves, and its edits."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,11 @@ from adapters.go import description, state
 from adapters.go.board import BLACK, EMPTY, NOWHERE, WHITE, as_array
 from adapters.go.coordinates import MAX_SIZE, move_index, move_names
 from adapters.go.history import Colour, GoHistory, Move, Setup, opponent
+from adapters.go.motifs import chain_words, find_motifs, trace
 from adapters.go.state import Past, Terms, Turn
 from adapters.go.stones import Grid, differences
 from explain.errors import InputError
-from explain.position import Edit
+from explain.position import Edit, Mark, Motif
 
 _NO_PAST = Past()
 _MAX_KOMI = 10_000
@@ -68,6 +69,10 @@ class GoPosition:
     @property
     def game(self) -> str:
         return "go"
+
+    @property
+    def lead_unit(self) -> str:
+        return "points"
 
     @property
     def mover(self) -> Colour:
@@ -147,6 +152,7 @@ class GoPosition:
         points = self._nearest_first(move)
         results, captures, _ = self.terms.grid.play_each(self.stones, points, enemy)
         notes = [f"{enemy} plays here", "remove the black stone", "remove the white stone"]
+        openings = [f"If {enemy.capitalize()} plays", "Without the black stone on", "Without the white stone on"]
         edits = []
         for point, stones, captured in zip(points, results, captures, strict=True):
             name, content = names[point], self.stones[point]
@@ -158,9 +164,31 @@ class GoPosition:
                 note += f" and captures {captured} stone{'s' * (captured > 1)}"
                 changed += [other for other in differences(self.stones, stones) if other != point]
                 changed_names = [names[other] for other in changed]
-            position = self._with_stones(stones, changed, shapes)
-            edits.append(Edit(name, content != EMPTY, position, note, tuple(changed_names)))
+            position, condition = self._with_stones(stones, changed, shapes), f"{openings[content]} {name}"
+            edits.append(Edit(name, content != EMPTY, position, note, tuple(changed_names), condition))
         return edits
+
+    def gentle_edits(self, move: int) -> list[Edit]:
+        return self.edits(move)
+
+    def group_edits(self, move: int) -> list[Edit]:
+        names, shapes = move_names(*self.terms.grid), self._ban_shapes()
+        ranks = np.argsort(self._nearest_first(move)).tolist()
+        chains = [sorted(chain, key=ranks.__getitem__) for chain in self.chains() if len(chain) > 1]
+        edits = []
+        for chain in sorted(chains, key=lambda chain: ranks[chain[0]]):
+            cells, words = bytearray(self.stones), chain_words(self, chain)
+            for point in chain:
+                cells[point] = EMPTY
+            position, changed = self._with_stones(bytes(cells), chain, shapes), tuple(names[point] for point in chain)
+            edits.append(Edit(changed[0], True, position, f"remove {words}", changed, f"Without {words}"))
+        return edits
+
+    def trace(self, line: Sequence[str]) -> Iterable[Mark]:
+        return trace(self, line)
+
+    def motifs(self, move: int) -> list[Motif]:
+        return find_motifs(self, move)
 
     def describe(self) -> dict[str, Any]:
         return description.write(self.terms, self.stones, self.ko, self.bans)

@@ -1,17 +1,15 @@
 """An explanation as a coloured board in the terminal."""
 
-from rich.color import Color, blend_rgb
-from rich.color_triplet import ColorTriplet
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from engine_proxy.render.text import as_text, headline, legend, percent, reasons
+from engine_proxy.render.colours import ROLE_COLOURS, blend
+from engine_proxy.render.text import ROLE_NAMES, as_text, headline, label, legend, reasons
 from explain.explanation import Explanation
 
-_BOARD = ColorTriplet(176, 168, 152)
-# Orange and blue stay apart for the colour-blind, and both black and white can be read on them.
-_OCCUPIED, _EMPTY = ColorTriplet(230, 97, 1), ColorTriplet(46, 126, 214)
+_BOARD = "#b0a898"
+"""Darker than in pictures, so that both black and white can be read on it."""
 _SYMBOLS = {"X": "●", "O": "●", ".": "·"}
 _FAINT = 0.05
 
@@ -28,17 +26,22 @@ def show(explanation: Explanation, console: Console) -> None:
             board.append_text(_cell(explanation, point, content))
     console.out("\n".join(headline(explanation)), "", sep="\n", highlight=False)
     console.print(board)
-    colours = "Orange marks occupied points and blue empty ones."
-    console.out("", *reasons(explanation), f"{colours} {legend(explanation)}", sep="\n", highlight=False)
+    console.out("", *reasons(explanation), sep="\n", highlight=False)
+    roles = {explanation.role(point) for point in explanation.scores}
+    swatches = [
+        (Text("  ", Style(bgcolor=ROLE_COLOURS[role])), name) for role, name in ROLE_NAMES.items() if role in roles
+    ]
+    console.print(Text("  ").join(Text.assemble(swatch, f" {name}") for swatch, name in swatches))
+    console.out(legend(explanation), highlight=False)
 
 
 def _cell(explanation: Explanation, point: str, content: str) -> Text:
     score = explanation.scores.get(point, 0.0)
-    background = Color.from_triplet(blend_rgb(_BOARD, _EMPTY if content == "." else _OCCUPIED, score))
+    background = blend(_BOARD, ROLE_COLOURS[explanation.role(point)], score) if score else _BOARD
     is_white = content.isupper() and content != "X"
-    label = "" if score < _FAINT and point in explanation.scores else percent(explanation, point)
+    text = "" if score < _FAINT and point in explanation.scores else label(explanation, point)
     return Text.assemble(
         (_SYMBOLS.get(content, content.upper()), Style(color="#ffffff" if is_white else "#000000", bold=True)),
-        f"{label:<3}",
+        f"{text:<3.3}",
         style=Style(color="#202020", bgcolor=background),
     )

@@ -1,8 +1,10 @@
 """An explanation in words, safe for both protocols: no empty line, arrow, brace or double quote."""
 
 import re
+from itertools import chain, islice
 
-from explain.explanation import NOT_REACHED, Explanation
+from engine_proxy.render import sentences
+from explain.explanation import NOT_REACHED, Explanation, Role
 
 _CHOSEN_BY = {
     "engine": "the engine's decision",
@@ -15,6 +17,12 @@ _EVALUATED_BY = {
     "network": "the network {name} on {device}",
     "engine": "asking {name}",
     "surrogate": "the surrogate network {name} on {device}, not by the engine that plays",
+}
+ROLE_NAMES: dict[Role, str] = {
+    "for": "speaks for the move",
+    "against": "speaks against the move",
+    "open": "must stay empty",
+    "threat": "is a threat of the opponent",
 }
 _REASONS = 3
 
@@ -41,10 +49,14 @@ def headline(explanation: Explanation) -> list[str]:
     if not explanation.complete:
         missed = sum(reason == NOT_REACHED for reason in explanation.untested.values())
         lines.append(f"Incomplete: the work was stopped with {missed} points not reached.")
-    return [plain(line) for line in lines]
+    return [plain(line) for line in (*lines, *sentences.caveats(explanation))]
 
 
 def reasons(explanation: Explanation) -> list[str]:
+    """Up to three sentences, and for `paper` one more about threats."""
+    if _is_signed(explanation):
+        told = sentences.verdict(explanation), sentences.tactic(explanation), sentences.evidence_sentences(explanation)
+        return [plain(line) for line in islice(chain(*told), _REASONS)] or ["No point stands out."]
     contents = {point: content for row in explanation.rows() for point, content in row}
     ranked = explanation.top(len(contents))
     lines = [describe_point(explanation, point) for point in [p for p in ranked if contents[p] != "."][:_REASONS]]
@@ -54,6 +66,9 @@ def reasons(explanation: Explanation) -> list[str]:
 
 
 def legend(explanation: Explanation) -> str:
+    if _is_signed(explanation):
+        marks = "! marks a point that speaks against the move, or an empty one that is a threat of the opponent"
+        return f"Scores run from 0 to 100 on a fixed scale; {marks}; - is untested."
     threats = "; on empty points they show the opponent's threats" if explanation.method == "paper" else ""
     return f"Scores run from 0 to 100{threats}; - is untested."
 
@@ -71,6 +86,9 @@ def plain(text: str) -> str:
 def describe_point(explanation: Explanation, point: str) -> str:
     """The evidence for one scored point, as a sentence."""
     evidence, move = explanation.evidence[point], explanation.move
+    if _is_signed(explanation):
+        score = f"Point {point} scores {percent(explanation, point)}: it {_meaning(explanation, point)}."
+        return plain(f"{score} {sentences.evidence_sentence(explanation, point)}")
     if evidence["legal"]:
         effect = f"{move} goes from {evidence['probability_before']:.0%} to {evidence['probability']:.0%}"
     else:
@@ -78,10 +96,28 @@ def describe_point(explanation: Explanation, point: str) -> str:
     return f"Point {point} scores {percent(explanation, point)}: {evidence['edit']}, and {effect}."
 
 
+def label(explanation: Explanation, point: str) -> str:
+    """A point's score as a board shows it."""
+    text = percent(explanation, point)
+    is_marked = _is_signed(explanation) and text not in "-0" and explanation.role(point) in ("against", "threat")
+    return f"{text}!" if is_marked else text
+
+
+def _is_signed(explanation: Explanation) -> bool:
+    """Whether the method tells what speaks for a move from what speaks against it, on a fixed scale."""
+    return "full_scale" in explanation.settings
+
+
+def _meaning(explanation: Explanation, point: str) -> str:
+    meaning = ROLE_NAMES[explanation.role(point)]
+    terms = explanation.evidence[point].get("terms", {})
+    return f"{meaning}, and has a part in the main line" if terms.get("acts") or terms.get("serves") else meaning
+
+
 def _grid(explanation: Explanation) -> list[str]:
     rows = explanation.rows()
     lines = ["  " + "".join(f"{column:>5}" for column in explanation.position["columns"])]
     for number, row in zip(range(len(rows), 0, -1), rows, strict=True):
-        cells = (content.strip(".") + percent(explanation, point) for point, content in row)
+        cells = (content.strip(".") + label(explanation, point) for point, content in row)
         lines.append(f"{number:>2}" + "".join(f"{cell:>5}" for cell in cells))
     return lines

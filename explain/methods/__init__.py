@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from explain.evaluation import Evaluator
     from explain.method import Method, Question
 
-DEFAULT_METHOD = "paper"
+DEFAULT_METHOD = "advantage"
 METHODS = {
+    "advantage": "advantage:start",
     "paper": "published:PAPER",
     "sarfa": "published:SARFA",
     "iyer": "published:IYER",

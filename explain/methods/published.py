@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from explain.errors import EvaluatorError, InputError
+from explain.errors import InputError
 from explain.evaluation import Evaluator, Request, Result
-from explain.explanation import NOT_REACHED
 from explain.formulas import Comparison, Floats, harmonic_score, min_max
-from explain.method import Findings, Probe, Question
+from explain.method import Findings, Probe, Question, action_values
 from explain.position import Edit
 
 Formula = Callable[[Comparison, Question], tuple[Floats, dict[str, Floats]]]
@@ -61,28 +61,31 @@ class PointByPoint:
             else:
                 self._tests.append((edit, Probe(Request(edit.position))))
 
+    @property
+    def planned(self) -> int:
+        return 1 + len(self._tests)
+
     def rounds(self) -> Iterator[Sequence[Probe]]:
         yield [self._original, *(probe for _, probe in self._tests)]
 
     def findings(self) -> Findings:
         found = Findings({}, {}, dict(self._untestable), {}, {}, {"importance": self._question.importance})
         found.untested.update((edit.point, probe.obstacle) for edit, probe in self._tests if probe.result is None)
-        original = self._original.result
-        if original is None:
-            if self._original.obstacle != NOT_REACHED:
-                raise EvaluatorError(f"the position could not be evaluated: {self._original.obstacle}")
+        if (original := self._original.vital_result()) is None:
             return found
-        if np.isnan(original.values[self._question.move]):
-            raise EvaluatorError("the evaluator gave the move no value")
+        original = original._replace(values=self._filled([self._original])[0])
         found.assessment.update(self._assessment(original))
         for occupied, formula in self._formulas.items():
-            tested = [(edit, probe.result) for edit, probe in self._tests if edit.occupied == occupied and probe.result]
+            tested = [(edit, probe) for edit, probe in self._tests if edit.occupied == occupied and probe.result]
             if tested:
                 self._score(formula, original, tested, found)
         return found
 
-    def _score(self, formula: Formula, original: Result, tested: list[tuple[Edit, Result]], found: Findings) -> None:
-        after = np.stack([result.values for _, result in tested])
+    def _filled(self, probes: list[Probe]) -> NDArray[np.float32]:
+        return action_values(probes, self._temperature)
+
+    def _score(self, formula: Formula, original: Result, tested: list[tuple[Edit, Probe]], found: Findings) -> None:
+        after = self._filled([probe for _, probe in tested])
         change = Comparison(original.values, after, self._question.move, self._temperature)
         raw, terms = formula(change, self._question)
         legal = ~np.isnan(change.value_after)

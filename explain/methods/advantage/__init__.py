@@ -1,0 +1,13 @@
+"""Scores each point by how much its edit changes the move's advantage over the alternatives."""
+
+from explain.errors import InputError
+from explain.evaluation import Evaluator
+from explain.method import Method, Question
+from explain.methods.advantage.one_pass import OnePass
+from explain.methods.advantage.searching import Searching
+
+
+def start(question: Question, evaluator: Evaluator) -> Method:
+    if question.versus == question.move:
+        raise InputError(f"{question.position.move_name(question.move)} cannot be compared with itself")
+    return (Searching if evaluator.searches else OnePass)(question, evaluator.info.temperature)

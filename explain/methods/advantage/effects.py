@@ -1,0 +1,67 @@
+"""What edits did to the move, and the map that follows from that."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from explain.explanation import NOT_REACHED
+from explain.method import Findings, Probe
+from explain.position import Edit
+
+DECIMALS = 4
+AGAINST_WEIGHT = 0.5
+"""Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
+
+
+class Effect(NamedTuple):
+    raw: float
+    """Positive if the edit harms the move."""
+    evidence: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Trial:
+    edit: Edit
+    probes: tuple[Probe, ...] = ()
+    effect: Effect | None = None
+
+    @property
+    def obstacle(self) -> str:
+        if self.edit.position is None:
+            return self.edit.note
+        return next((probe.obstacle for probe in self.probes if probe.result is None), NOT_REACHED)
+
+    @property
+    def is_answered(self) -> bool:
+        return bool(self.probes) and all(probe.result for probe in self.probes)
+
+
+def by_point(trials: Iterable[Trial]) -> dict[str, Effect]:
+    """Several edits of one point are averaged, and the strongest gives the evidence."""
+    grouped: dict[str, list[Effect]] = {}
+    for trial in trials:
+        if trial.effect:
+            grouped.setdefault(trial.edit.point, []).append(trial.effect)
+    return {point: effects[0] if len(effects) == 1 else _mean(effects) for point, effects in grouped.items()}
+
+
+def _mean(effects: list[Effect]) -> Effect:
+    strongest = max(effects, key=lambda effect: abs(effect.raw))
+    size = sum(abs(effect.raw) for effect in effects) / len(effects)
+    return Effect(size if strongest.raw >= 0 else -size, strongest.evidence)
+
+
+def as_findings(trials: Iterable[Trial], effects: Mapping[str, Effect], full_scale: float) -> Findings:
+    return Findings(
+        scores={point: round(min(1.0, abs(effect.raw) / full_scale), DECIMALS) for point, effect in effects.items()},
+        raw={point: round(effect.raw, DECIMALS) for point, effect in effects.items()},
+        untested={trial.edit.point: trial.obstacle for trial in trials if trial.edit.point not in effects},
+        evidence={point: effect.evidence for point, effect in effects.items()},
+        assessment={},
+        settings={"full_scale": full_scale},
+    )
+
+
+def rounded(**numbers: float | None) -> dict[str, float]:
+    """Without those that are unknown."""
+    return {name: round(float(number), DECIMALS) for name, number in numbers.items() if number is not None}

@@ -1,0 +1,172 @@
+"""`advantage` for an evaluator that values every move at once, such as a policy network."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explain.evaluation import Request
+from explain.method import Findings, Probe, Question, action_values
+from explain.methods.advantage.effects import AGAINST_WEIGHT, Effect, Trial, as_findings, by_point, rounded
+from explain.methods.advantage.judgement import Option, judge
+from explain.methods.advantage.ordering import Scout
+from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift
+
+_EARLY_ROUNDS = (22, 24, 24)
+"""Edits in each of the rounds that look for the leading points. One more round takes the rest."""
+_GROUPS_TESTED = 4
+_SLIGHT = 1.0
+"""In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
+_DISLIKED, _FORCED = 3.5, 0.95
+"""A move that lies this many logits below the best one is disliked, and one with this probability is forced."""
+_THREAT = 2.0
+_THREATS_LISTED = 3
+
+
+class OnePass:
+    def __init__(self, question: Question, temperature: float) -> None:
+        self._question, self._temperature = question, temperature
+        self._original = Probe(Request(question.position))
+        self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move)]
+        self._groups = [Trial(edit) for edit in question.position.group_edits(question.move)]
+        self._sequels: dict[int, Probe] = {}
+        self._assessments: dict[int, dict[str, Any]] = {}
+        self._threats: dict[str, float] = {}
+        self.planned = 3 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
+
+    def rounds(self) -> Iterator[Sequence[Probe]]:
+        scout = Scout(self._question, [trial for trial in self._trials if trial.edit.position])
+        first, *later = _EARLY_ROUNDS
+        yield [self._original, *_asked(scout.take(first)), *self._sequel(self._question.move)]
+        self._measure()
+        extra = [] if self._rival is None else self._sequel(self._rival)
+        for size in later:
+            yield [*_asked(scout.take(size, self._policy)), *extra]
+            self._measure()
+            extra = []
+        effects = by_point(self._trials)
+        quiet = [group for group in self._groups if _is_quiet(group, effects)]
+        self.planned = 0
+        yield _asked([*quiet[:_GROUPS_TESTED], *scout.take(len(self._trials), self._policy)])
+
+    def findings(self) -> Findings:
+        self._measure()
+        effects = by_point(self._trials)
+        for group in self._groups:
+            effects |= _shared(group, effects)
+        found = as_findings(self._trials, effects, FULL_SCALE)
+        if self._original.result:
+            found.assessment.update(self._assessment())
+            threats = sorted(self._threats, key=lambda point: -self._threats[point])
+            found.assessment["threats"] = threats[:_THREATS_LISTED]
+            # An edit that makes the move illegal says nothing about how good it is.
+            if all(abs(effect.raw) < _SLIGHT or not effect.evidence["legal"] for effect in effects.values()):
+                found.assessment["verdicts"] = [*found.assessment["verdicts"], "flat"]
+        return found
+
+    @cached_property
+    def _values(self) -> np.ndarray[Any, np.dtype[np.float32]]:
+        values: np.ndarray[Any, np.dtype[np.float32]] = action_values([self._original], self._temperature)[0]
+        return values
+
+    @cached_property
+    def _policy(self) -> dict[str, float]:
+        """By move name."""
+        moves = np.flatnonzero(self._question.position.legal)
+        weights = np.exp((self._values[moves] - self._values[moves].max()) / self._temperature)
+        names = map(self._question.position.move_name, moves.tolist())
+        return dict(zip(names, (weights / weights.sum()).tolist(), strict=True))
+
+    @cached_property
+    def _rival(self) -> int | None:
+        if self._question.versus is not None:
+            return self._question.versus
+        others = self._values.copy()
+        others[self._question.move] = np.nan
+        return None if np.isnan(others).all() else int(np.nanargmax(others))
+
+    @cached_property
+    def _is_disliked(self) -> bool:
+        return bool(np.nanmax(self._values) - self._values[self._question.move] >= _DISLIKED * self._temperature)
+
+    def _sequel(self, move: int) -> list[Probe]:
+        """The position after a move tells what the move is worth, and how it is answered."""
+        position = self._question.position.play(move)
+        return [] if position.ending else [self._sequels.setdefault(move, Probe(Request(position)))]
+
+    def _measure(self) -> None:
+        fresh = [trial for trial in (*self._trials, *self._groups) if trial.effect is None and trial.is_answered]
+        if not self._original.vital_result() or not fresh:
+            return
+        question = self._question
+        after = action_values([trial.probes[0] for trial in fresh], self._temperature)
+        shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
+        against = 1 if self._is_disliked or question.versus is not None else AGAINST_WEIGHT
+        for trial, row in zip(fresh, shift.rows(), strict=True):
+            edit, is_legal = trial.edit, not math.isnan(row.value)
+            assert edit.position
+            raw = row.drop if row.drop >= 0 else row.drop * against
+            if edit.occupied:
+                role = "for" if raw >= 0 else "against"
+            else:
+                role = "open" if raw > 0 and row.diversion < raw else "threat"
+                if role == "threat" and row.diversion >= _THREAT:
+                    self._threats[edit.point] = row.diversion
+            evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
+            evidence |= {"best": edit.position.move_name(row.best), "change": round(-row.drop, 4)}
+            evidence |= {"value_before": shift.value_before, "probability_before": row.probability_before}
+            if is_legal:
+                evidence |= {"value": row.value, "probability": row.probability}
+            if question.versus is not None:
+                evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
+            trial.effect = Effect(raw, evidence)
+
+    def _assessment(self) -> dict[str, Any]:
+        """Kept until another sequel is answered, since motifs take time to find."""
+        answered = sum(bool(probe.result) for probe in self._sequels.values())
+        if answered not in self._assessments:
+            question, original = self._question, self._original.result
+            assert original
+            name = question.position.move_name
+            move, rival = self._option(question.move), None if self._rival is None else self._option(self._rival)
+            probability = self._policy[name(question.move)]
+            self._assessments[answered] = {
+                **rounded(value=move.value, probability=probability, win=original.win, lead=original.lead),
+                "best": name(int(np.nanargmax(self._values))),
+                **judge(question, move, rival, disliked=self._is_disliked, forced=probability >= _FORCED),
+            }
+        return self._assessments[answered]
+
+    def _option(self, move: int) -> Option:
+        name, value = self._question.position.move_name(move), float(self._values[move])
+        probe = self._sequels.get(move)
+        if not probe or not (after := probe.result):
+            return Option((name,), value)
+        reply = int(np.nanargmax(action_values([probe], self._temperature)))
+        line = name, *(after.line or [probe.request.position.move_name(reply)])
+        return Option(line, value, None if after.win is None else 1 - after.win, after.lead and -after.lead)
+
+
+def _asked(trials: list[Trial]) -> list[Probe]:
+    for trial in trials:
+        assert trial.edit.position
+        trial.probes = (Probe(Request(trial.edit.position)),)
+    return [trial.probes[0] for trial in trials]
+
+
+def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:
+    return all(abs(effects[point].raw) < _SLIGHT for point in group.edit.changed if point in effects)
+
+
+def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:
+    """A group counts once: its members share the largest effect of any, or else that of removing them all."""
+    members = {point: effects[point] for point in group.edit.changed if point in effects}
+    sizes = [abs(effect.raw) for effect in members.values()]
+    largest = max(sizes, default=0)
+    if group.effect and abs(group.effect.raw) > max(2 * largest, _SLIGHT):
+        share = group.effect.raw / len(group.edit.changed)
+        return dict.fromkeys(group.edit.changed, group.effect._replace(raw=share))
+    share = largest and largest / sum(sizes)
+    return {point: Effect(effect.raw * share, effect.evidence) for point, effect in members.items()}
