@@ -1,0 +1,1 @@
+"""A tree search over any position and any evaluator."""

@@ -1,0 +1,34 @@
+"""The ends of a game of chess."""
+
+from collections.abc import Hashable
+
+from adapters.chess.position import ChessPosition
+from adapters.engines.uci_lines import MATE_IN_PAWNS
+from adapters.search.referee import Verdict
+
+
+class ChessReferee:
+    def signature(self, position: ChessPosition) -> Hashable:
+        return position.fen.rsplit(" ", 2)[0]
+
+    def verdict(self, position: ChessPosition, repetitions: int) -> Verdict | None:
+        if position.ending == "checkmate":
+            return Verdict(0.0, -MATE_IN_PAWNS)
+        board = position.board
+        drawn = position.ending or repetitions >= 2 or board.halfmove_clock >= 100 or board.is_insufficient_material()
+        return self.count(position) if drawn else None
+
+    def count(self, position: ChessPosition) -> Verdict:
+        return Verdict(0.5, 0.0)
+
+    def closing_move(self, position: ChessPosition) -> None:
+        return None
+
+    def large_lead(self, position: ChessPosition) -> float:
+        return 8.0
+
+    def moves_left(self, position: ChessPosition) -> int:
+        return 30
+
+
+REFEREE = ChessReferee()
