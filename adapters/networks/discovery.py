@@ -1,34 +1,22 @@
-"""Finds the network that an engine's command line loads."""
+"""Finds the network that an engine plays by, from its command line, its config files and its options."""
 
-import os
-from itertools import pairwise, takewhile
 from pathlib import Path
 
 from adapters.agent import EngineCommand
+from adapters.networks.katago import engine as katago
+from adapters.networks.katago.engine import find_profile
+from adapters.networks.lc0 import engine as lc0
+from adapters.networks.leela_zero import engine as leela_zero
 
-_MODEL_FLAGS = ("-model", "--model")
-_KATAGO_DEFAULTS = ("default_model.bin.gz", "default_model.txt.gz")
+__all__ = ["find_network", "find_profile"]
+
+_FINDERS = (katago.find_network, leela_zero.find_network, lc0.find_network)
+_ELSEWHERE = ("ssh", "plink", "docker", "podman", "kubectl", "wsl")
+"""After these, a path names another machine's file, even if there is one of that name here."""
 
 
 def find_network(engine: EngineCommand) -> Path | None:
-    """A file that the command names is returned even if it is missing, so that the error can name it."""
-    program, *arguments = engine.words
-    for flag, value in pairwise(takewhile(lambda word: word != "--", arguments)):
-        if flag in _MODEL_FLAGS:
-            return engine.folder / value
-    return _katago_default(Path(program), engine.folder) if "katago" in Path(program).name.lower() else None
-
-
-def _katago_default(program: Path, folder: Path) -> Path | None:
-    """KataGo looks beside its real executable and then, except on Windows, in its folder under HOME."""
-    folders = [program.resolve().parent]
-    if os.name != "nt":
-        folders.append(folder / os.environ.get("HOME", "") / ".katago")
-    paths = (place / name for place in folders for name in _KATAGO_DEFAULTS)
-    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113  (never raises)
-
-
-def find_profile(engine: EngineCommand) -> str | None:
-    """The kind of player that the engine tells its human-style network to imitate."""
-    settings = ",".join(value for flag, value in pairwise(engine.words) if flag == "-override-config").split(",")
-    return dict(setting.partition("=")[::2] for setting in settings).get("humanSLProfile")
+    """A file that the engine names is returned even if it is missing, so that a message can name it."""
+    if any(Path(word).name.lower().removesuffix(".exe") in _ELSEWHERE for word in engine.words):
+        return None
+    return next((path for find in _FINDERS if (path := find(engine))), None)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.go.coordinates import MAX_SIZE
 from adapters.networks.family import BoardSize, Tensors
 
 
@@ -24,6 +25,9 @@ class Encoding(ABC):
             name: tuple(sides[axis] if isinstance(axis, str) else axis for axis in shape)
             for name, shape in self.inputs.items()
         }
+
+    def fits(self, size: BoardSize) -> bool:
+        return size == self.usual_size
 
     @abstractmethod
     def board_size(self, position: Any) -> BoardSize: ...
@@ -49,6 +53,9 @@ class GoEncoding(Encoding):
 
     game = "go"
     usual_size = (19, 19)
+
+    def fits(self, size: BoardSize) -> bool:
+        return all(2 <= side <= MAX_SIZE for side in size)
 
     def board_size(self, position: Any) -> BoardSize:
         width, height = position.terms.grid

@@ -11,7 +11,7 @@ import numpy as np
 from adapters.networks import heads, runtime
 from adapters.networks.encodings import ENCODINGS
 from adapters.networks.families import NetworkFile, check_size
-from adapters.networks.family import BoardSize, Network, Tensors
+from adapters.networks.family import BoardSize, Network, Tensors, plain_name
 from adapters.networks.graph_cache import GraphCache, Model
 from adapters.networks.katago.profiles import check_profile
 from adapters.networks.model_file import ModelError, naming
@@ -66,7 +66,7 @@ class NetworkEvaluator:
         if (contract := self._cache.contract()) is None:
             self._network = self._file.read()  # A file that was never seen is read now, to refuse a broken one at once.
             contract = self._network.contract
-        self._contract = contract._replace(name=contract.name or _bare_name(path))
+        self._contract = contract._replace(name=plain_name(contract.name or self._file.bare_name))
         self._encoding = ENCODINGS[contract.encoding]
         self._symmetries = symmetries and game == "go"
         self._profile = profile if self._encoding.takes_profile else None
@@ -105,7 +105,8 @@ class NetworkEvaluator:
             for start in range(0, len(positions), session.batch_size):
                 if stopped():
                     return
-                batch, answers = positions[start : start + session.batch_size], []
+                batch = positions[start : start + session.batch_size]
+                answers: list[list[Result]] = []
                 for outputs in self._outputs(session, batch, size):
                     if answers and stopped():
                         return
@@ -148,11 +149,6 @@ class NetworkEvaluator:
                 raise EvaluatorError(f"the network {self._file.path} has changed since it was opened")
             network = self._file.read()
         return self._cache.store(network.build(size), network.contract)
-
-
-def _bare_name(path: Path) -> str:
-    """For formats that hold no name."""
-    return Path(path.name.removesuffix(".gz")).stem
 
 
 def _mean(results: tuple[Result, ...]) -> Result:

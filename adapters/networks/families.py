@@ -5,16 +5,21 @@ from pathlib import Path
 
 from adapters.networks.family import BoardSize, Contract, Family, Network
 from adapters.networks.katago.family import KATAGO
+from adapters.networks.lc0.family import LC0
+from adapters.networks.leela_zero.family import LEELA_ZERO
 from adapters.networks.model_file import ModelError, file_hash, unpacked
 from adapters.networks.onnx_files.family import ONNX
 
-FAMILIES = (KATAGO, ONNX)
+FAMILIES = (KATAGO, LC0, LEELA_ZERO, ONNX)
 _SIGNATURE_BYTES = 512
+_PYTORCH_SIGNATURES = (b"PK\x03\x04", b"\x80\x02")
 
 
 class NetworkFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.bare_name = Path(path.name.removesuffix(".gz")).stem
+        """For formats that hold no name."""
         with unpacked(path) as content:
             self.family = _family(content.read(_SIGNATURE_BYTES))
 
@@ -29,13 +34,17 @@ class NetworkFile:
 
 
 def check_size(contract: Contract, size: BoardSize) -> None:
-    if contract.size and contract.size != size:
-        raise ModelError("it plays only on {}x{}, and the board is {}x{}".format(*contract.size, *size))
+    width, height = contract.size or size
+    if size != (width, height) and not (contract.pads and size[0] <= width and size[1] <= height):
+        limit = "boards up to " * contract.pads
+        raise ModelError(f"it plays only on {limit}{width}x{height}, and the board is {size[0]}x{size[1]}")
 
 
 def _family(signature: bytes) -> Family:
     for family in FAMILIES:
         if family.recognises(signature):
             return family
+    if signature.startswith(_PYTORCH_SIGNATURES):
+        raise ModelError("it is an archive or a pickle, which is never loaded; for PyTorch see engine-proxy export")
     known = ", ".join(family.name for family in FAMILIES)
     raise ModelError(f"its format is unknown (known: {known})" if signature else "the file is empty")

@@ -26,6 +26,8 @@ class Contract(NamedTuple):
     temperature: float = 1.0
     size: BoardSize | None = None
     """The only board that the network can play on, if its encoding knows others."""
+    pads: bool = False
+    """Whether it can also play on boards smaller than `size`."""
 
 
 class Network(NamedTuple):
@@ -41,3 +43,8 @@ class Family(NamedTuple):
     """Reads and checks the whole file. A start with a cached graph does without."""
     companions: Callable[[Content], list[Path]] = lambda content: []
     """Other files that hold a part of the network."""
+
+
+def plain_name(name: str) -> str:
+    """A name from a file, made fit for one line of a protocol."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())[:80]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from adapters.networks.layers import Activation, Convolution, Dense, Floats, Norm
 
@@ -20,6 +20,7 @@ class Graph:
     def __init__(self, width: int, height: int) -> None:
         self.width = width
         self.height = height
+        self.points = width * height
         self.work = 0
         """Multiplications for one position."""
         self._opset = OPSET
@@ -60,6 +61,9 @@ class Graph:
     def number(self, value: float) -> str:
         return self.constant(np.array(value, np.float32))
 
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
     def weight(self, value: Floats) -> str:
         """A tensor that is the same for every board size, so that all sizes can share one file of them."""
         name = f"weight{len(self._weights)}"
@@ -69,7 +73,7 @@ class Graph:
     def convolve(self, x: str, layer: Convolution) -> str:
         kernel = layer.weights.shape[2:]
         padding = [step * (size - 1) // 2 for size, step in zip(kernel, layer.dilation, strict=True)]
-        self.work += layer.weights.size * self.width * self.height
+        self.work += layer.weights.size * self.points
         return self.node(
             "Conv", x, *self._parameters(layer), kernel_shape=kernel, dilations=layer.dilation, pads=padding * 2
         )
@@ -89,6 +93,11 @@ class Graph:
                 return x
             case "relu":
                 return self.node("Relu", x)
+            case "squared relu":
+                positive = self.node("Relu", x)
+                return self.multiply(positive, positive)
+            case "selu":
+                return self.node("Selu", x)
             case "silu":
                 return self.node("Mul", x, self.node("Sigmoid", x))
             case "mish":
@@ -100,8 +109,11 @@ class Graph:
     def add(self, x: str, y: str) -> str:
         return self.node("Add", x, y)
 
+    def multiply(self, x: str, y: str) -> str:
+        return self.node("Mul", x, y)
+
     def add_everywhere(self, planes: str, vector: str) -> str:
-        return self.add(planes, self.node("Unsqueeze", vector, self.constant(np.array([2, 3], np.int64))))
+        return self.add(planes, self.node("Unsqueeze", vector, self.integers(2, 3)))
 
     def scale(self, x: str, factor: float) -> str:
         return self.node("Mul", x, self.number(factor))
@@ -118,6 +130,16 @@ class Graph:
     def join(self, *vectors: str) -> str:
         return self.node("Concat", *vectors, axis=1)
 
+    def reshape(self, x: str, *shape: int) -> str:
+        """The batch axis stays."""
+        return self.node("Reshape", x, self.integers(0, *shape))
+
+    def transpose(self, x: str, *order: int) -> str:
+        return self.node("Transpose", x, perm=order)
+
+    def gather(self, x: str, places: Iterable[int], axis: int = 1) -> str:
+        return self.node("Gather", x, self.integers(*places), axis=axis)
+
     def weights_file(self) -> Iterator[memoryview]:
         """The content of the file that `serialise` can refer to, in pieces."""
         for value in self._weights.values():
@@ -125,7 +147,10 @@ class Graph:
             yield memoryview(bytes(-value.nbytes % _ALIGNMENT))
 
     def serialise(self, weights_file: str | None = None) -> bytes:
-        """The ONNX model. It holds its own weights unless the name of a file beside it is given."""
+        return bytes(self.model(weights_file).SerializeToString())
+
+    def model(self, weights_file: str | None = None) -> ModelProto:
+        """It holds its own weights unless the name of a file beside it is given."""
         tensors, offset = list(self._constants), 0
         for name, value in self._weights.items():
             if weights_file is None:
@@ -138,8 +163,7 @@ class Graph:
             tensors.append(tensor)
             offset += value.nbytes + -value.nbytes % _ALIGNMENT
         graph = helper.make_graph(self._nodes, "network", self._inputs, self._outputs, tensors)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", self._opset)], ir_version=_IR_VERSION)
-        return bytes(model.SerializeToString())
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", self._opset)], ir_version=_IR_VERSION)
 
     def _parameters(self, layer: Convolution | Dense) -> list[str]:
         return [self.weight(value) for value in (layer.weights, layer.bias) if value is not None]

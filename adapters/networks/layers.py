@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.networks.model_file import damaged
+
 Floats = NDArray[np.float32]
-Activation = Literal["identity", "relu", "mish", "silu"]
+Activation = Literal["identity", "relu", "mish", "silu", "selu", "squared relu"]
 
 
 class Norm(NamedTuple):
@@ -14,6 +16,13 @@ class Norm(NamedTuple):
 
     scale: Floats
     offset: Floats
+
+    @classmethod
+    def standardising(cls, mean: Floats, variance: Floats) -> "Norm":
+        if not (variance > 0).all():
+            raise damaged("a variance is not positive")
+        scale = np.reciprocal(np.sqrt(variance))
+        return cls(scale, -mean * scale)
 
 
 class Convolution(NamedTuple):
@@ -47,5 +56,23 @@ class Dense(NamedTuple):
         return Dense(self.weights * scale, None if self.bias is None else self.bias * scale)
 
     def only(self, output: int) -> "Dense":
-        kept = slice(output, output + 1)
+        return self.columns(slice(output, output + 1))
+
+    def columns(self, kept: slice | NDArray[np.intp]) -> "Dense":
         return Dense(self.weights[:, kept], None if self.bias is None else self.bias[kept])
+
+
+class Attention(NamedTuple):
+    """The outputs of the query, the key and the value hold one run of channels for each head."""
+
+    heads: int
+    query: Dense
+    key: Dense
+    value: Dense
+    output: Dense
+
+
+def finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
+        raise damaged("a weight is not finite")
+    return values

@@ -39,16 +39,19 @@ class Content:
 
     def read(self, count: int) -> bytes:
         """Fewer bytes only at the end."""
-        data = self._stream.read(count)
+        return self._counted(self._stream.read(count))
+
+    def lines(self) -> Iterator[bytes]:
+        while line := self._stream.readline(self._left + 1):
+            yield self._counted(line)
+
+    def rest(self) -> bytes:
+        return b"".join(iter(lambda: self.read(_PIECE_BYTES), b""))
+
+    def _counted(self, data: bytes) -> bytes:
         self.require_room(len(data))
         self._left -= len(data)
         return data
-
-    def pieces(self) -> Iterator[bytes]:
-        return iter(lambda: self.read(_PIECE_BYTES), b"")
-
-    def rest(self) -> bytes:
-        return b"".join(self.pieces())
 
 
 @contextmanager

@@ -26,7 +26,8 @@ class Fields:
 
     def __init__(self, data: bytes) -> None:
         self._values: dict[int, list[Any]] = defaultdict(list)
-        for field in UnknownFieldSet(parse(Empty, data)):
+        fields: Any = UnknownFieldSet(parse(Empty, data))
+        for field in fields:
             self._values[field.field_number].append(field.data)
 
     def __contains__(self, number: int) -> bool:
@@ -49,6 +50,12 @@ class Fields:
 
     def messages(self, number: int) -> list["Fields"]:
         return [Fields(data) for data in self._all(number, bytes)]
+
+    def renumbered(self, numbers: dict[int, int]) -> "Fields":
+        """`numbers` gives the present number for each new one."""
+        fields = Fields(b"")
+        fields._values.update({new: self._values[present] for new, present in numbers.items()})
+        return fields
 
     def _all(self, number: int, kind: type[Value]) -> list[Value]:
         if not all(isinstance(value, kind) for value in self._values[number]):

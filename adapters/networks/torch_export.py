@@ -1,6 +1,7 @@
 """Writes a PyTorch module as an ONNX file that states its own contract."""
 
 import io
+import pickle
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -22,13 +23,14 @@ from explain.errors import EvaluatorError, InputError
 
 _OTHER_SIZE = (9, 7)
 _TOLERANCE = 1e-3
+_STATE_KEYS = ("state_dict", "model_state_dict", "model")
 
 
 def export_module(
     module: torch.nn.Module,
     path: Path | str,
     *,
-    game: str,
+    game: str | None = None,
     encoding: str,
     heads: Sequence[str],
     name: str | None = None,
@@ -52,7 +54,7 @@ def export_module(
     """
     path, fixed = Path(path), (size, size) if isinstance(size, int) else size
     try:
-        contract = onnx_contract.make_contract(game, encoding, list(heads), name or path.stem, temperature)
+        contract = onnx_contract.make_contract(encoding, list(heads), name or path.stem, temperature, game)
         modes = [(part, part.training) for part in module.modules()]
         try:
             model = _export(_Heads(module, contract.heads).eval(), contract._replace(size=fixed))
@@ -62,6 +64,19 @@ def export_module(
         write_atomically(path, [model.SerializeToString()])
     except (ModelError, OSError) as error:
         raise InputError(f"cannot export to {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def load_weights(module: torch.nn.Module, path: Path) -> None:
+    """From a saved `state_dict`, or a checkpoint that holds one. No code from the file is run."""
+    try:
+        state = torch.load(path, map_location="cpu", weights_only=True)
+        nested = (state[key] for key in _STATE_KEYS if isinstance(state.get(key), Mapping))
+        module.load_state_dict(next(nested, state))
+    except pickle.UnpicklingError as error:
+        raise InputError(f"{path} is not a file of plain tensors; save the module's state_dict()") from error
+    except Exception as error:  # PyTorch's errors share no other base.
+        cause = " ".join(str(error).split())[:300] or "the file is truncated"
+        raise InputError(f"cannot load the weights {path}: {cause}") from error
 
 
 class _Heads(torch.nn.Module):
@@ -84,6 +99,8 @@ class _Heads(torch.nn.Module):
 def _export(module: _Heads, contract: Contract) -> onnx.ModelProto:
     encoding = ENCODINGS[contract.encoding]
     size = contract.size or encoding.usual_size
+    if not encoding.fits(size):
+        raise ModelError("{} has no board of {}x{}".format(encoding.game, *size))
     free = {
         name: {index: axis for index, axis in enumerate(shape, 1) if isinstance(axis, str) and not contract.size}
         for name, shape in encoding.inputs.items()

@@ -1,16 +1,17 @@
+import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
-from adapters.networks import runtime
+from adapters.networks import graph_cache, runtime
 from adapters.networks.evaluator import open_network
 from explain.errors import EvaluatorError
 from explain.evaluation import Request
 from tests.support.go_games import game
 from tests.support.katago_files import write_network
-from tests.support.katago_oracle import evaluate
+from tests.support.networks import evaluate
 from tests.support.resources import ROOT
 
 SCRIPT = """
@@ -132,3 +133,19 @@ def test_a_cache_that_cannot_be_written_is_done_without(network, monkeypatch):
     expected = policy(network)
     monkeypatch.setenv("ENGINE_PROXY_CACHE", str(network / "below-a-file"))
     np.testing.assert_array_equal(policy(network), expected)
+
+
+def test_the_cache_drops_what_was_used_longest_ago(cache, tmp_path, monkeypatch):
+    networks, folders = [write_network(tmp_path / f"{seed}.bin", 15, seed=seed) for seed in range(4)], []
+    for age, network in enumerate(networks[:3]):
+        policy(network)
+        folders += set(cache.glob("networks/*")) - set(folders)
+        os.utime(folders[-1], (age, age))
+    monkeypatch.setattr(graph_cache, "MAX_BYTES", sum(path.stat().st_size for path in cache.rglob("*.*")) * 1.2)
+    policy(networks[0]), policy(networks[3])
+    assert [folder.exists() for folder in folders] == [True, False, True]
+
+
+def test_a_network_larger_than_the_cache_still_runs(network, monkeypatch):
+    monkeypatch.setattr(graph_cache, "MAX_BYTES", 1)
+    assert np.isfinite(policy(network)).all()

@@ -6,16 +6,8 @@ import struct
 import pytest
 
 from adapters.networks import model_file
-from adapters.networks.evaluator import open_network
-from explain.errors import EvaluatorError
 from tests.support.katago_files import Shape, write_network
-
-
-def assert_refused(path, cause, game="go"):
-    with pytest.raises(EvaluatorError, match=cause) as caught:
-        open_network(path, game=game, device="cpu", kind="network")
-    assert str(path) in str(caught.value)
-    assert "\n" not in str(caught.value)
+from tests.support.networks import assert_refused
 
 
 def with_first_weight(content, value):
@@ -36,6 +28,7 @@ def with_bad_checksum(content):
         (lambda content: bytes(range(256)), "format is unknown"),
         (lambda content: gzip.compress(content)[:-2000], "truncated"),
         (lambda content: gzip.compress(content)[:-4], "truncated"),
+        (lambda content: b"PK\x03\x04" + content, "never loaded; for PyTorch see engine-proxy export"),
         (with_bad_checksum, "compression is damaged"),
         (lambda content: content + b"more", "more after the last layer"),
         (lambda content: content.replace(b"\n15\n", b"\n7\n", 1), "version 7 is too old"),
@@ -66,7 +59,7 @@ def test_a_file_cut_anywhere_is_truncated(tmp_path, name):
 
 @pytest.mark.parametrize(("option", "cause"), [(0, "metadata encoder"), (5, "newer KataGo")])
 def test_header_options(tmp_path, option, cause):
-    assert_refused(write_network(tmp_path / "net.bin", 15, options=[int(n == option) for n in range(8)]), cause)
+    assert_refused(write_network(tmp_path / "net.bin", 15, options=[2 * (n == option) for n in range(8)]), cause)
 
 
 def test_endless_nesting(tmp_path):
@@ -74,10 +67,6 @@ def test_endless_nesting(tmp_path):
     for _ in range(10):
         blocks = (blocks,)
     assert_refused(write_network(tmp_path / "net.bin", 15, Shape(blocks=blocks)), "nested")
-
-
-def test_a_real_transformer(shared):
-    assert_refused(next((shared / "models").glob("b7c96h3tfrs*")), "transformer blocks")
 
 
 def test_a_missing_file_and_the_wrong_game(tmp_path):

@@ -6,13 +6,14 @@ import pytest
 from tests.support import katago_oracle as oracle
 from tests.support.go_games import game
 from tests.support.katago_files import write_network
+from tests.support.networks import evaluate
 
 
 @pytest.fixture
 def assert_agrees(katago, katago_config):
     def check(network, histories, positions=None):
         """Without `positions`, those of the histories are evaluated, with their history shown."""
-        results = oracle.evaluate(network, positions or [each.position() for each in histories], history=not positions)
+        results = evaluate(network, positions or [each.position() for each in histories], history=not positions)
         errors = oracle.largest_errors(results, oracle.ask_katago(katago, katago_config, network, histories))
         print(f"{network.name}, {len(histories)} positions: {errors}")
         assert errors.policy < 1e-4
@@ -81,8 +82,8 @@ def test_text_files_and_other_activations(assert_agrees, few_histories, tmp_path
 @pytest.mark.parametrize(("name", "version"), [("net.bin.gz", 17), ("net.bin", 16), ("net.txt", 17)])
 def test_the_same_weights_in_another_form(few_histories, tmp_path, name, version):
     positions = [history.position() for history in few_histories]
-    expected = oracle.evaluate(write_network(tmp_path / "v16.bin.gz", 16), positions)
-    found = oracle.evaluate(write_network(tmp_path / name, version), positions)
+    expected = evaluate(write_network(tmp_path / "v16.bin.gz", 16), positions)
+    found = evaluate(write_network(tmp_path / name, version), positions)
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_array_equal(ours.values, theirs.values)
         assert (ours.win, ours.lead) == (theirs.win, theirs.lead)
@@ -108,7 +109,7 @@ def test_the_same_weights_in_another_form(few_histories, tmp_path, name, version
 )
 def test_outputs_recorded_from_katago(small_network, history, win, lead, top):
     position = history.position()
-    (result,) = oracle.evaluate(small_network, [position], history=True)
+    (result,) = evaluate(small_network, [position], history=True)
     policy = oracle.probabilities(result)
     assert {name: policy[position.parse_move(name)] for name in top} == pytest.approx(top, abs=1e-5)
     assert result.win == pytest.approx(win, abs=1e-5)

@@ -15,17 +15,27 @@ class Shape:
     head: int = 8
     hidden: int = 12
     blocks: tuple = ("ordinary", "gpool", ("gpool", "ordinary"))
-    """A tuple stands for a nested bottleneck around its blocks."""
+    """A tuple stands for a nested bottleneck around its blocks. There are also "attention" and "ffn"."""
+    rotation: str | None = "fixed"
+    """Or "learned"."""
+    rms_norm: str | None = None
+    """At the end of the trunk: "point" or "board"."""
+
+
+HEADS, GROUPS, KEY_SIZE, VALUE_SIZE, ROTATION_BASE = 4, 2, 8, 6, 100
 
 
 SMALL = Shape()
 B28 = Shape(512, 256, 64, 64, 128, tuple(("gpool" if n % 3 == 2 else "ordinary", "ordinary") for n in range(28)))
 
 
-def write_network(path, version, shape=SMALL, *, seed=0, activation="MISH", options=(0,) * 8):
-    """The name decides the format: .bin or .txt, with or without .gz. Versions 16 and 17 get the same weights."""
+def write_network(path, version, shape=SMALL, *, seed=0, activation="MISH", options=(0,) * 8, arrays=None):
+    """The name decides the format: .bin or .txt, with or without .gz. Versions 16 and 17 get the same weights.
+
+    The first option makes a human-style network. A list given as `arrays` gets each array that is written.
+    """
     with gzip.open(path, "wb", compresslevel=1) if path.suffix == ".gz" else path.open("wb") as file:
-        writer = _Writer(file, ".txt" in path.suffixes, version, shape, np.random.default_rng(seed), activation)
+        writer = _Writer(file, ".txt" in path.suffixes, version, shape, np.random.default_rng(seed), activation, arrays)
         writer.network(options)
     return path
 
@@ -38,6 +48,7 @@ class _Writer:
     shape: Shape
     random: np.random.Generator
     activation_kind: str
+    arrays: list | None
 
     def words(self, *words, since=0):
         if self.version >= since:
@@ -45,6 +56,8 @@ class _Writer:
 
     def array(self, count, spread, centre=0.0):
         values = (centre + spread * (2 * self.random.random(count, np.float32) - 1)).astype("<f4")
+        if self.arrays is not None:
+            self.arrays.append(values)
         if self.text:
             self.words(" ".join(f"{value:.9g}" for value in values))
         else:
@@ -77,7 +90,48 @@ class _Writer:
         self.gate(pooled)
         self.dense(3 * pooled, outputs)
 
+    def token_norm(self, channels):
+        self.words("rms", channels, 0.001)
+        self.array(channels, 0.3, 1)
+
+    def attention(self, channels):
+        rotation = self.shape.rotation
+        self.words("transformer_attention_block", "block", HEADS, GROUPS, KEY_SIZE, VALUE_SIZE)
+        self.words(int(bool(rotation)), int(rotation == "learned"))
+        self.token_norm(channels)
+        for outputs in (HEADS * KEY_SIZE, GROUPS * KEY_SIZE, GROUPS * VALUE_SIZE):
+            self.dense(channels, outputs)
+        self.dense(HEADS * VALUE_SIZE, channels)
+        if rotation == "learned":
+            self.words("rope", GROUPS, KEY_SIZE // 2, 2)
+            self.array(GROUPS * KEY_SIZE, 1)
+        elif rotation:
+            self.words("rope", ROTATION_BASE)
+
+    def ffn(self, channels):
+        self.words("transformer_ffn_block", "block", channels, self.shape.inner, 1)
+        self.token_norm(channels)
+        self.dense(channels, self.shape.inner)
+        self.dense(channels, self.shape.inner)
+        self.dense(self.shape.inner, channels)
+
+    def metadata_encoder(self, channels):
+        self.words("metadata", 192)
+        for inputs in (192, self.shape.hidden):
+            self.dense(inputs, self.shape.hidden, bias=True)
+            self.activation()
+        self.dense(self.shape.hidden, channels)
+
+    def rms_gate(self, channels):
+        self.words("rms", channels, 0.001, int(self.shape.rms_norm == "board"), 0)
+        self.array(channels, 0.3, 1)
+        self.array(channels, 0.3)
+        self.activation()
+
     def block(self, kind, channels):
+        if kind in ("attention", "ffn"):
+            getattr(self, kind)(channels)
+            return
         nested, inner = isinstance(kind, tuple), self.shape.inner
         self.words(*(["nested_bottleneck_block", "block", len(kind)] if nested else [f"{kind}_block", "block"]))
         self.gate(channels)
@@ -98,12 +152,14 @@ class _Writer:
         self.words(20, 19, 18, 17, 40, 0.25, 150, since=13)
         self.words(*options, since=15)
         self.words("trunk", len(shape.blocks), channels, shape.inner, shape.inner - shape.pooled, *[shape.pooled] * 2)
-        self.words(*[0] * 6, since=15)
+        self.words(int(bool(shape.rms_norm)), *[0] * 5, since=15)
         self.convolution(3 if self.version % 3 == 0 else 5, 22, channels, gain=4)
         self.dense(19, channels)
+        if options[0]:
+            self.metadata_encoder(channels)
         for kind in shape.blocks:
             self.block(kind, channels)
-        self.gate(channels)
+        (self.rms_gate if shape.rms_norm else self.gate)(channels)
 
         policies = 1 if self.version < 12 else 2 if self.version < 16 else 4
         self.words("policy")

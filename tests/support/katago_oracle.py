@@ -12,8 +12,6 @@ from sgfmill import sgf
 from adapters.go.coordinates import move_names
 from adapters.go.history import Setup
 from adapters.go.rules import RULE_SETS
-from adapters.networks.evaluator import open_network
-from explain.evaluation import Request
 from tests.support.go_games import game, play_randomly
 
 SIZES = [(3, 3), (4, 3), (2, 5), (5, 5), (7, 6), (9, 9), (6, 11), (13, 13), (19, 19), (19, 8)]
@@ -76,7 +74,7 @@ def as_set_up(position):
     return replace(game(size=terms.grid, to_move=terms.mover), steps=(Setup(black, white),), rules=terms.rules)
 
 
-def _commands(history):
+def _commands(history, symmetry):
     rules, names = history.rules, move_names(history.width, history.height)
     stated = {
         "ko": rules.ko.upper(),
@@ -100,12 +98,12 @@ def _commands(history):
     if history.ply == 0 and history.to_move == "white":
         # The one way to put White on move without a move of Black's: search for White.
         yield "kata-search w"
-    yield "kata-raw-nn 0"
+    yield f"kata-raw-nn {symmetry}"
 
 
-def ask_katago(katago, config, network, histories):
+def ask_katago(katago, config, network, histories, symmetry=0):
     """For each history: the policy (NaN where illegal), and the mover's expected result and lead."""
-    script = "".join(f"{command}\n" for history in histories for command in _commands(history))
+    script = "".join(f"{command}\n" for history in histories for command in _commands(history, symmetry))
     command = [katago, "gtp", "-model", network, "-config", config, "-override-config", _SETTINGS]
     done = subprocess.run(command, input=script, capture_output=True, text=True, cwd=config.parent)
     assert done.returncode == 0, done.stderr
@@ -118,11 +116,6 @@ def ask_katago(katago, config, network, histories):
         white = history.to_move == "white"
         win = float(number["whiteWin" if white else "whiteLoss"]) + float(number["noResult"]) / 2
         yield np.array(policy, float), win, float(number["whiteLead"]) * (1 if white else -1)
-
-
-def evaluate(network, positions, history=False):
-    evaluator = open_network(network, game="go", device="cpu", kind="network", history=history)
-    return list(evaluator.evaluate([Request(position) for position in positions], lambda: False))
 
 
 def probabilities(result):

@@ -1,13 +1,13 @@
 """Turns a KataGo network into a graph. It is built at the board's exact size, so it needs no mask."""
 
 import math
+from itertools import groupby
 
+from adapters.networks import tokens
 from adapters.networks.family import BoardSize
 from adapters.networks.graph import Graph
-from adapters.networks.katago import model
+from adapters.networks.katago import model, transformer
 from adapters.networks.layers import Convolution
-
-_LEAD = 2
 
 
 def build_graph(network: model.Network, size: BoardSize) -> Graph:
@@ -17,7 +17,7 @@ def build_graph(network: model.Network, size: BoardSize) -> Graph:
     graph.output("policy", _policy(graph, trunk, network.policy), graph.width * graph.height + 1)
     hidden = _value_features(graph, trunk, network.value)
     graph.output("value", graph.dense(hidden, network.value.to_value), 3)
-    to_lead = network.value.to_scores.only(_LEAD).scaled(network.header.lead_multiplier)
+    to_lead = network.value.to_scores.only(model.LEAD).scaled(network.header.lead_multiplier)
     graph.output("lead", graph.dense(hidden, to_lead), 1)
     return graph
 
@@ -25,17 +25,30 @@ def build_graph(network: model.Network, size: BoardSize) -> Graph:
 def _trunk(graph: Graph, trunk: model.Trunk) -> str:
     x = graph.convolve(graph.input("planes", model.PLANES, graph.height, graph.width), trunk.from_planes)
     x = graph.add_everywhere(x, graph.dense(graph.input("globals", model.GLOBALS), trunk.from_globals))
-    return _gate(graph, _blocks(graph, x, trunk.blocks), trunk.gate)
+    if trunk.from_metadata:
+        bias = graph.input("metadata", model.METADATA)
+        for layer, activation in trunk.from_metadata:
+            bias = graph.activate(graph.dense(bias, layer), activation)
+        x = graph.add_everywhere(x, bias)
+    x = _blocks(graph, x, trunk.blocks)
+    if trunk.norm:
+        x = tokens.unit_rms(graph, x, trunk.norm.epsilon, *((1, 2, 3) if trunk.norm.whole_board else (1,)))
+    return _gate(graph, x, trunk.gate)
 
 
 def _blocks(graph: Graph, x: str, blocks: tuple[model.Block, ...]) -> str:
-    for block in blocks:
-        x = graph.add(x, _branch(graph, x, block))
+    for on_tokens, run in groupby(blocks, lambda block: isinstance(block, model.TransformerBlock)):
+        x = tokens.from_planes(graph, x) if on_tokens else x
+        for block in run:
+            x = graph.add(x, _branch(graph, x, block))
+        x = tokens.to_planes(graph, x) if on_tokens else x
     return x
 
 
 def _branch(graph: Graph, x: str, block: model.Block) -> str:
     """What a block adds to its input."""
+    if isinstance(block, model.TransformerBlock):
+        return transformer.branch(graph, x, block)
     x = _gate(graph, x, block.gate1)
     match block:
         case model.NestedBlock():

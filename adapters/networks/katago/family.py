@@ -3,18 +3,16 @@
 import re
 from functools import partial
 
-from adapters.networks.family import BoardSize, Contract, Family, Network
+from adapters.networks.family import Contract, Family, Network
 from adapters.networks.katago import reader
 from adapters.networks.katago.encoding import encoding_name
 from adapters.networks.katago.model import Header
 from adapters.networks.model_file import Content
 
 
-def contract(header: Header, size: BoardSize | None = None) -> Contract:
+def contract(header: Header) -> Contract:
     name = re.sub(r"-s\d+M?(-d\d+M?)?$", "", header.name)
-    return Contract(
-        name, encoding_name(header.human, header.suicide_pass_alive), ("policy", "value", "lead"), size=size
-    )
+    return Contract(name, encoding_name(header.human, header.suicide_pass_alive), ("policy", "value", "lead"))
 
 
 def _read(content: Content) -> Network:

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from adapters.networks.layers import Floats
+from adapters.networks.layers import Floats, finite
 from adapters.networks.model_file import Content, damaged
 
 _CHUNK = 1 << 16
@@ -41,7 +41,7 @@ class Fields:
         return [self.integer() for _ in range(count)]
 
     def decimal(self) -> float:
-        return float(_finite(_parse([self.word().encode()]))[0])
+        return float(finite(_parse([self.word().encode()]))[0])
 
     def array(self, *shape: int) -> Floats:
         count = math.prod(shape)
@@ -50,7 +50,7 @@ class Fields:
         self._content.require_room(4 * count - len(self._buffer))
         self._advance()
         values = self._raw_floats(count) if self._buffer.startswith(_BINARY, self._at) else self._text_floats(count)
-        return _finite(values).reshape(shape)
+        return finite(values).reshape(shape)
 
     def end(self) -> None:
         """Reads to the end, which is also where gzip verifies its checksum."""
@@ -97,9 +97,3 @@ def _parse(words: list[bytes]) -> Floats:
             return np.array([float(word) for word in words], np.float32)
     except ValueError:
         raise damaged("found something else in place of a number") from None
-
-
-def _finite(values: Floats) -> Floats:
-    if not np.isfinite(values).all():
-        raise damaged("a weight is not finite")
-    return values

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adapters.networks.layers import Activation, Convolution, Dense, Norm
+from adapters.networks.layers import Activation, Attention, Convolution, Dense, Floats, Norm
 
 
 class Header(NamedTuple):
@@ -46,13 +46,44 @@ class NestedBlock(NamedTuple):
     widen: Convolution
 
 
-Block = ResidualBlock | NestedBlock
+class TokenNorm(NamedTuple):
+    """Divides each point's channels by their root mean square."""
+
+    epsilon: float
+    scale: Floats
+
+
+class AttentionBlock(NamedTuple):
+    norm: TokenNorm
+    attention: Attention
+    frequencies: Floats | None
+    """Of the rotation, as [head, pair of channels, x or y]. One head may stand for all."""
+
+
+class FeedForwardBlock(NamedTuple):
+    norm: TokenNorm
+    widen: Dense
+    gate: Dense
+    narrow: Dense
+
+
+TransformerBlock = AttentionBlock | FeedForwardBlock
+Block = ResidualBlock | NestedBlock | TransformerBlock
+
+
+class TrunkNorm(NamedTuple):
+    """Divides by a root mean square before the last gate."""
+
+    epsilon: float
+    whole_board: bool
 
 
 class Trunk(NamedTuple):
     from_planes: Convolution
     from_globals: Dense
+    from_metadata: tuple[tuple[Dense, Activation], ...]
     blocks: tuple[Block, ...]
+    norm: TrunkNorm | None
     gate: Gate
 
 
@@ -84,3 +115,6 @@ class Network(NamedTuple):
 PLANES = 22
 GLOBALS = 19
 METADATA = 192
+LEAD = 2
+"""Its place among the scores."""
+USUAL_LEAD_MULTIPLIER = 20.0

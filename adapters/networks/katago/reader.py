@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable
-from typing import get_args
 
 import numpy as np
 
 from adapters.networks.katago import model
 from adapters.networks.katago.fields import Fields
-from adapters.networks.layers import Activation, Convolution, Dense, Norm
+from adapters.networks.layers import Activation, Attention, Convolution, Dense, Floats, Norm
 from adapters.networks.model_file import Content, ModelError, damaged, unsupported
 
 VERSIONS = range(8, 18)
 _MAX_NESTING = 8
-_ACTIVATIONS: dict[str, Activation] = {f"ACTIVATION_{name.upper()}": name for name in get_args(Activation)}
+_ACTIVATIONS: dict[str, Activation] = {
+    "ACTIVATION_IDENTITY": "identity",
+    "ACTIVATION_RELU": "relu",
+    "ACTIVATION_MISH": "mish",
+    "ACTIVATION_SILU": "silu",
+}
 
 
 def recognises(signature: bytes) -> bool:
@@ -23,6 +27,13 @@ def recognises(signature: bytes) -> bool:
 
 def read_network(content: Content) -> model.Network:
     return _Reader(content).network()
+
+
+def check_version(version: int) -> None:
+    if version not in VERSIONS:
+        age = "old" if version < VERSIONS[0] else "new"
+        supported = f"versions {VERSIONS[0]} to {VERSIONS[-1]} are supported"
+        raise ModelError(f"KataGo model version {version} is too {age}; {supported}")
 
 
 def _expect(found: int, wanted: int | None) -> None:
@@ -47,21 +58,20 @@ class _Reader:
 
     def _header(self) -> model.Header:
         name, version = self._fields.word(), self._fields.integer()
-        if version not in VERSIONS:
-            age = "old" if version < VERSIONS[0] else "new"
-            supported = f"versions {VERSIONS[0]} to {VERSIONS[-1]} are supported"
-            raise ModelError(f"KataGo model version {version} is too {age}; {supported}")
+        check_version(version)
         _expect(self._fields.integer(), model.PLANES)
         _expect(self._fields.integer(), model.GLOBALS)
-        lead_multiplier = [self._fields.decimal() for _ in range(7)][3] if version >= 13 else 20.0
-        suicide_pass_alive = 0
+        lead_multiplier = (
+            [self._fields.decimal() for _ in range(7)][3] if version >= 13 else model.USUAL_LEAD_MULTIPLIER
+        )
+        metadata = suicide_pass_alive = 0
         if version >= 15:
             # The third flag concerns only the clean-up phases of territory scoring, which are never entered.
             metadata, suicide_pass_alive, _ = self._fields.integers(3)
             self._reserved(5)
-            if metadata:
-                raise unsupported("a metadata encoder (it is a human-style network)")
-        return model.Header(name, version, lead_multiplier, bool(suicide_pass_alive), False)
+            if metadata > 1:
+                raise unsupported("a metadata encoder from a newer KataGo")
+        return model.Header(name, version, lead_multiplier, bool(suicide_pass_alive), bool(metadata))
 
     def _trunk(self) -> model.Trunk:
         self._fields.word()
@@ -71,23 +81,33 @@ class _Reader:
             rms_norm = self._fields.integer()
             self._reserved(5)
         from_planes, from_globals = self._convolution(model.PLANES, channels), self._dense(model.GLOBALS, channels)
+        if rms_norm > 1:
+            raise unsupported("a final norm from a newer KataGo")
+        from_metadata = self._metadata_encoder(channels) if self.header.human else ()
         blocks = self._blocks(count, channels)
-        if rms_norm:
-            raise unsupported("an RMS norm at the end of its trunk")
-        return model.Trunk(from_planes, from_globals, blocks, self._gate(channels))
+        norm, gate = self._rms_gate(channels) if rms_norm else (None, self._gate(channels))
+        return model.Trunk(from_planes, from_globals, from_metadata, blocks, norm, gate)
+
+    def _metadata_encoder(self, channels: int) -> tuple[tuple[Dense, Activation], ...]:
+        self._fields.word()
+        _expect(self._fields.integer(), model.METADATA)
+        first = self._biased_dense(model.METADATA), self._activation()
+        second = self._biased_dense(first[0].outputs), self._activation()
+        return first, second, (self._dense(second[0].outputs, channels), "identity")
 
     def _blocks(self, count: int, channels: int) -> tuple[model.Block, ...]:
         readers: dict[str, Callable[[], model.Block]] = {
             "ordinary_block": lambda: self._residual_block(channels, pooled=False),
             "gpool_block": lambda: self._residual_block(channels, pooled=True),
             "nested_bottleneck_block": lambda: self._nested_block(channels),
+            "transformer_attention_block": lambda: self._attention_block(channels),
+            "transformer_ffn_block": lambda: self._feed_forward_block(channels),
         }
         blocks = []
         for _ in range(count):
             kind, _name = self._fields.word(), self._fields.word()
             if kind not in readers:
-                transformer = kind.startswith("transformer_")
-                raise unsupported("transformer blocks" if transformer else f"a block of the kind {kind[:40]!r}")
+                raise unsupported(f"a block of the kind {kind[:40]!r}")
             blocks.append(readers[kind]())
         return tuple(blocks)
 
@@ -108,6 +128,59 @@ class _Reader:
         return model.NestedBlock(
             gate, narrow, blocks, self._gate(narrow.outputs), self._convolution(narrow.outputs, channels)
         )
+
+    def _attention_block(self, channels: int) -> model.AttentionBlock:
+        heads, groups, size, value_size, rotates, learned = self._fields.integers(6)
+        if not groups or heads % groups or (rotates and size % (2 if learned else 4)):
+            raise damaged(f"an attention block has {heads} heads of size {size} in {groups} groups")
+        norm, query = self._token_norm(channels), self._dense(channels, heads * size)
+        # Each head gets its own copy of the keys and values that its group shares.
+        group = np.arange(heads) // (heads // groups)
+        key, value = (
+            self._dense(channels, groups * width).columns((group[:, None] * width + np.arange(width)).ravel())
+            for width in (size, value_size)
+        )
+        attention = Attention(heads, query, key, value, self._dense(heads * value_size, channels))
+        if not rotates:
+            return model.AttentionBlock(norm, attention, None)
+        self._fields.word()
+        frequencies = self._learned_frequencies(groups, size)[group] if learned else self._fixed_frequencies(size)
+        return model.AttentionBlock(norm, attention, frequencies)
+
+    def _learned_frequencies(self, groups: int, size: int) -> Floats:
+        for wanted in (groups, size // 2, 2):
+            _expect(self._fields.integer(), wanted)
+        return self._fields.array(groups, size // 2, 2)
+
+    def _fixed_frequencies(self, size: int) -> Floats:
+        """The first half of the pairs turn with y, and the others with x."""
+        if (base := self._fields.decimal()) <= 0:
+            raise damaged("the base of a rotation is not positive")
+        frequencies, quarter = np.zeros((1, size // 2, 2), np.float32), size // 4
+        frequencies[0, :quarter, 1] = frequencies[0, quarter:, 0] = base ** (-np.arange(quarter) / quarter)
+        return frequencies
+
+    def _feed_forward_block(self, channels: int) -> model.FeedForwardBlock:
+        found, hidden, gated = self._fields.integers(3)
+        _expect(found, channels)
+        if not gated:
+            raise unsupported("a feed-forward block without a gate")
+        norm, widen, gate = self._token_norm(channels), self._dense(channels, hidden), self._dense(channels, hidden)
+        return model.FeedForwardBlock(norm, widen, gate, self._dense(hidden, channels))
+
+    def _token_norm(self, channels: int) -> model.TokenNorm:
+        return model.TokenNorm(self._epsilon(channels), self._fields.array(channels))
+
+    def _rms_gate(self, channels: int) -> tuple[model.TrunkNorm, model.Gate]:
+        norm = model.TrunkNorm(self._epsilon(channels), bool(self._fields.integer()))
+        self._reserved(1)
+        return norm, model.Gate(Norm(self._fields.array(channels), self._fields.array(channels)), self._activation())
+
+    def _epsilon(self, channels: int) -> float:
+        """Every kind of norm starts alike."""
+        self._fields.word()
+        _expect(self._fields.integer(), channels)
+        return self._fields.decimal()
 
     def _pooling(self, inputs: int, outputs: int) -> model.Pooling:
         planes = self._convolution(inputs)
@@ -164,13 +237,9 @@ class _Reader:
         return Dense(layer.weights, self._fields.array(layer.outputs))
 
     def _gate(self, channels: int) -> model.Gate:
-        self._fields.word()
-        _expect(self._fields.integer(), channels)
-        epsilon, has_scale, has_bias = self._fields.decimal(), self._fields.integer(), self._fields.integer()
+        epsilon, has_scale, has_bias = self._epsilon(channels), self._fields.integer(), self._fields.integer()
         mean, variance = self._fields.array(channels), self._fields.array(channels) + np.float32(epsilon)
-        if not (variance > 0).all():
-            raise damaged("a variance is not positive")
-        scale = (self._fields.array(channels) if has_scale else 1) / np.sqrt(variance)
+        scale = (self._fields.array(channels) if has_scale else 1) * Norm.standardising(mean, variance).scale
         offset = (self._fields.array(channels) if has_bias else 0) - mean * scale
         return model.Gate(Norm(scale, offset), self._activation())
 

@@ -1,4 +1,4 @@
-"""lc0's 1858 moves, as seen by the mover, and where each kind of policy head keeps them. A square is 8 * rank + file."""
+"""lc0's 1858 moves, from the mover's side, and where each kind of policy keeps them. A square is 8 * rank + file."""
 
 from functools import cache
 from typing import NamedTuple

@@ -6,7 +6,7 @@ from functools import partial
 from onnx import ModelProto, helper
 
 from adapters.networks.encodings import ENCODINGS
-from adapters.networks.family import BoardSize, Contract, Network
+from adapters.networks.family import BoardSize, Contract, Network, plain_name
 from adapters.networks.graph import Graph
 from adapters.networks.heads import HEADS
 from adapters.networks.model_file import ModelError
@@ -17,10 +17,12 @@ FORMAT = "1"
 _PREFIX = "engine_proxy."
 
 
-def make_contract(game: str, encoding: str, heads: list[str], name: str, temperature: float | None) -> Contract:
+def make_contract(
+    encoding: str, heads: list[str], name: str, temperature: float | None, game: str | None = None
+) -> Contract:
     if encoding not in ENCODINGS:
         raise ModelError(f"the encoding {encoding[:40]!r} is unknown (known: {', '.join(ENCODINGS)})")
-    if game != ENCODINGS[encoding].game:
+    if game is not None and game != ENCODINGS[encoding].game:
         raise ModelError(f"the encoding {encoding} is for {ENCODINGS[encoding].game}, not for {game[:40]!r}")
     if unknown := [head for head in heads if head not in HEADS]:
         raise ModelError(f"the head {unknown[0][:40]!r} is unknown (known: {', '.join(HEADS)})")
@@ -30,8 +32,7 @@ def make_contract(game: str, encoding: str, heads: list[str], name: str, tempera
         raise ModelError("a q head needs a temperature, such as 0.1 for values in -1..1")
     if temperature is not None and not 0 < temperature < math.inf:
         raise ModelError(f"the temperature must be a positive number, not {temperature}")
-    printable = "".join(letter if letter.isprintable() else " " for letter in name)
-    return Contract(" ".join(printable.split())[:80], encoding, tuple(heads), temperature or 1.0)
+    return Contract(plain_name(name), encoding, tuple(heads), temperature or 1.0)
 
 
 def label(model: ModelProto, contract: Contract) -> None:
@@ -63,7 +64,7 @@ def read(model: ModelProto) -> Network:
     except ValueError:
         raise ModelError(f"its temperature {entry('temperature')[:20]!r} is not a number") from None
     heads = entry("heads").replace(",", " ").split()
-    contract = make_contract(entry("game"), entry("encoding"), heads, entry("name"), temperature)
+    contract = make_contract(entry("encoding"), heads, entry("name"), temperature, entry("game"))
     if missing := [head for head in heads if head not in loading.outputs(model)]:
         raise ModelError(f"it has no output named {missing[0]}")
     contract = contract._replace(size=_fixed_size(model, contract.encoding))
@@ -72,7 +73,8 @@ def read(model: ModelProto) -> Network:
 
 def _fixed_size(model: ModelProto, encoding: str) -> BoardSize | None:
     """Also checks the inputs against the encoding. A model may leave some of them out."""
-    wanted, sides = ENCODINGS[encoding].inputs, {}
+    wanted = ENCODINGS[encoding].inputs
+    sides: dict[str, int] = {}
     for name, entry in loading.inputs(model).items():
         if name not in wanted:
             raise ModelError(f"it has an input {name[:40]!r}, but the encoding {encoding} gives {', '.join(wanted)}")

@@ -26,5 +26,5 @@ def embed(graph: Graph, model: ModelProto, inputs: Mapping[str, str]) -> dict[st
         raise ModelError("it has sparse weights, which are not supported")
     graph.adopt([*links, *inner.node], inner.initializer, loading.opset(model))
     # Nearly every weight of a convolution or a transformer is used once at each point.
-    graph.work += sum(math.prod(tensor.dims) for tensor in inner.initializer) * graph.width * graph.height
+    graph.work += sum(math.prod(tensor.dims) for tensor in inner.initializer) * graph.points
     return {name: graph.node("Cast", _PREFIX + name, to=TensorProto.FLOAT) for name in loading.outputs(model)}

@@ -13,12 +13,15 @@ def _recognises(signature: bytes) -> bool:
 
 
 def _read(content: Content) -> Network:
+    from adapters.networks.katago import onnx_export as katago
+    from adapters.networks.lc0 import onnx_export as lc0
     from adapters.networks.onnx_files import contract, loading
 
     model = loading.load(content.rest(), content.path.parent)
-    for dialect in (contract,):
+    for dialect in (contract, katago, lc0):
         if dialect.recognises(model):
-            return dialect.read(model)
+            network: Network = dialect.read(model)
+            return network
     raise ModelError("it is an ONNX file from neither lc0 nor KataGo, and names no encoding (see engine-proxy export)")
 
 

@@ -1,0 +1,26 @@
+"""Opens networks of any family in tests."""
+
+import numpy as np
+import pytest
+
+from adapters.networks.evaluator import open_network
+from explain.errors import EvaluatorError
+from explain.evaluation import Request
+
+
+def evaluate(network, positions, **options):
+    evaluator = open_network(network, game=positions[0].game, device="cpu", kind="network", **options)
+    return list(evaluator.evaluate([Request(position) for position in positions], lambda: False))
+
+
+def assert_same(found, expected, tolerance=1e-5):
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours.values, theirs.values, atol=tolerance)
+        assert (ours.win, ours.lead) == pytest.approx((theirs.win, theirs.lead), abs=20 * tolerance)
+
+
+def assert_refused(path, cause, game="go"):
+    with pytest.raises(EvaluatorError, match=cause) as caught:
+        open_network(path, game=game, device="cpu", kind="network")
+    assert str(path) in str(caught.value)
+    assert "\n" not in str(caught.value)
