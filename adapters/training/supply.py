@@ -34,7 +34,7 @@ def supply(plan: Plan, teacher: Agent | None, paths: Iterator[Path], first: int)
     assert plan.supervised
     stage, context = plan.supervised, multiprocessing.get_context("spawn")
     records = islice(_endless(stage.records), first * stage.games, None) if stage.records else iter(())
-    processes, stopping = stage.processes or len(_cores()), context.Event()
+    processes, stopping = stage.processes or max(1, len(_cores()) - 1), context.Event()
     pool = ProcessPoolExecutor(processes, context, _settle, (stopping, context.Value("i"), processes))
     orders = (
         pool.submit(_gather, plan, teacher, number, list(islice(records, stage.games)), path)
@@ -73,8 +73,8 @@ def _settle(stopping: Event, started: "Synchronized[int]", processes: int) -> No
         number, started.value = started.value, started.value + 1
     process, cores = psutil.Process(), _cores()
     if hasattr(process, "cpu_affinity"):
-        process.cpu_affinity(cores[number % len(cores) :: processes])
-    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # Training itself comes first.
+        share = max(1, len(cores) // processes)
+        process.cpu_affinity(cores[number * share % len(cores) :][:share])
 
 
 def _die_with_parent() -> None:
