@@ -1,15 +1,21 @@
-"""The one place that talks to ONNX Runtime."""
+"""Runs a graph through ONNX Runtime, in batches that suit its device."""
 
-import ctypes
-import sys
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
 import psutil
 
+from adapters.networks.devices import CPU as CPU
+from adapters.networks.devices import DEVICES as DEVICES
+from adapters.networks.devices import Device as Device
 from adapters.networks.family import Tensors
+from adapters.networks.fast.stored import winograd_graph
 from adapters.networks.graph_cache import Model
 from explain.errors import EvaluatorError
 
@@ -18,45 +24,19 @@ _FATAL_ONLY = 4
 onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 onnxruntime.disable_telemetry_events()
 
-
-class Device(NamedTuple):
-    name: str
-    provider: str
-    options: dict[str, str]
-    absence: Callable[[], str | None]
-    """Why the hardware is certainly not there. Much quicker than a session that fails."""
-    batch_work: float
-    """Multiplications in one batch: few enough that a request to stop is soon seen."""
-    max_batch: int
-
-
-def _nvidia_absence() -> str | None:
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return "no NVIDIA driver is installed"
-    return None
-
-
-CPU = Device("cpu", "CPUExecutionProvider", {}, lambda: None, 4e9, 16)
-DEVICES = (
-    Device(
-        "cuda",
-        "CUDAExecutionProvider",
-        {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"},
-        _nvidia_absence,
-        5e11,
-        128,
-    ),
-    CPU,
-)
-"""In the order in which `auto` tries them."""
+_POINTS_PER_CORE = 3000
+"""Enough rows to keep a core's matrix products busy, and few enough to stay in its cache."""
+_WORK_PER_CORE = 2.5e11
+_WORK_PER_GPU = 2e12
+"""Multiplications in one batch: few enough that partial maps keep coming, and a request to stop is soon seen."""
+_GPU_BATCHES = (1, 8, 32, 64, 128)
+"""A GPU prepares kernels and buffers for each shape that it meets, so batches are padded to these."""
 
 
 def candidates(name: str) -> list[Device]:
     """The devices worth trying for a `device` setting, best first."""
     if name == "auto":
-        return [device for device in DEVICES if device.absence() is None]
+        return [device for device in DEVICES if device.automatic and device.absence() is None]
     for device in DEVICES:
         if device.name == name:
             if absence := device.absence():
@@ -70,42 +50,103 @@ class Session:
 
     def __init__(self, model: Model, devices: Sequence[Device]) -> None:
         self.refusals: list[str] = []
-        """Why each earlier device was passed over."""
+        """What the user should know: why the CPU does work that a GPU might have done, and how to mend that."""
+        self._model = model
         for device in devices:
+            self.device = device
             try:
-                self._load(model, device)
+                self._load()
             except Exception as error:  # ONNX Runtime's errors share no other base.
-                self.refusals.append(f"the device {device.name} is not available: {_one_line(error)}")
+                remedy = f" ({self.device.remedy})" if self.device.remedy else ""
+                self.refusals.append(f"the device {self.device.name} is not available: {_one_line(error)}{remedy}")
             else:
-                self.device = device
-                self.batch_size = max(1, min(device.max_batch, int(device.batch_work / max(1, model.work))))
-                return
-        raise EvaluatorError("; ".join(self.refusals))
+                break
+        else:
+            raise EvaluatorError("; ".join(self.refusals))
+        if self.device == CPU:
+            # Each core runs its own share of a batch from end to end, which spares them waiting at every layer.
+            self._cores = _usable_cores()
+            self._threads = ThreadPoolExecutor(self._cores)
+            shapes = [entry.shape[2:] for entry in self._session.get_inputs()]
+            points = max(math.prod(side for side in shape if isinstance(side, int)) for shape in shapes)
+            share = min(64, _POINTS_PER_CORE // points, int(_WORK_PER_CORE / max(1, model.work)))
+            self.batch_size = self._cores * max(1, share)
+        else:
+            self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
 
     def run(self, inputs: Tensors) -> Tensors:
         try:
-            return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
+            parts = self._run_on_cpu(inputs) if self.device == CPU else self._run_on_gpu(inputs)
+            joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+            return dict(zip(self._outputs, joined, strict=True))
         except Exception as error:
             raise EvaluatorError(f"the network failed on the device {self.device.name}: {_one_line(error)}") from error
 
-    def _load(self, model: Model, device: Device) -> None:
-        if device.provider not in onnxruntime.get_available_providers():
-            raise EvaluatorError("this build of ONNX Runtime does not support it")
+    def _run_on_cpu(self, inputs: Tensors) -> list[list[Any]]:
+        shares = _split(inputs, -(-_count(inputs) // self._cores))
+        return list((self._threads.map if shares[1:] else map)(self._run, shares))
+
+    def _run_on_gpu(self, inputs: Tensors) -> list[list[Any]]:
+        while True:
+            try:
+                return [self._run_padded(part) for part in _split(inputs, self.batch_size)]
+            except Exception:
+                # Most likely the playing engine has taken the memory. Providers have no common error for that.
+                if self.batch_size == 1:
+                    raise
+                self.batch_size = max(size for size in _GPU_BATCHES if size < self.batch_size)
+                self._load()
+
+    def _run_padded(self, inputs: Tensors) -> list[Any]:
+        count = _count(inputs)
+        size = min(size for size in _GPU_BATCHES if size >= count)
+        if size > count:
+            inputs = {name: value[np.arange(size) % count] for name, value in inputs.items()}
+        return [output[:count] for output in self._run(inputs)]
+
+    def _run(self, inputs: Tensors) -> list[Any]:
+        return list(self._session.run(self._outputs, inputs))
+
+    def _load(self) -> None:
+        self._session: Any = None  # Its memory is needed for the next one.
+        if self.device.winograd_from:
+            with suppress(Exception):  # A graph from elsewhere may not survive rewriting; the original decides.
+                return self._open(winograd_graph(self._model.onnx, self.device.winograd_from), whole=True)
+        try:
+            self._open(self._model.onnx, whole=True)
+        except Exception:
+            if self.device == CPU:
+                raise
+            self._open(self._model.onnx, whole=False)
+            self.refusals.append(f"{self.device.name} lacks some of this network's operations, which run on the CPU")
+
+    def _open(self, graph: Path | bytes, *, whole: bool) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL_ONLY
-        options.intra_op_num_threads = _usable_cores()
-        # Between batches the cores are the playing engine's.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
+        if isinstance(self._model.onnx, Path) and isinstance(graph, bytes):
+            folder = str(self._model.onnx.parent)
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)
+        if whole and self.device != CPU:
+            options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         # With its own fallback on, ONNX Runtime would print the error and move to the CPU.
-        self._session = onnxruntime.InferenceSession(
-            model.onnx, options, providers=[(device.provider, device.options)], enable_fallback=False
-        )
-        if device.provider not in self._session.get_providers():
+        providers = self.device.attach(self.device, options)
+        self._session = onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
+        if self.device.provider not in self._session.get_providers():
             raise EvaluatorError("ONNX Runtime could not load its libraries")
         self._outputs = [output.name for output in self._session.get_outputs()]
-        if device != CPU:  # Some libraries are loaded only when first used.
-            blank = {entry.name: np.zeros([1, *entry.shape[1:]], np.float32) for entry in self._session.get_inputs()}
-            self._session.run(self._outputs, blank)
+        if self.device != CPU:  # Some libraries are loaded only when first used.
+            self._run({entry.name: np.zeros([1, *entry.shape[1:]], np.float32) for entry in self._session.get_inputs()})
+            self.refusals.clear()  # That another way to the same GPU failed is of no interest.
+
+
+def _count(inputs: Tensors) -> int:
+    return len(next(iter(inputs.values())))
+
+
+def _split(inputs: Tensors, size: int) -> list[Tensors]:
+    starts = range(0, _count(inputs), size)
+    return [{name: value[start : start + size] for name, value in inputs.items()} for start in starts]
 
 
 def _usable_cores() -> int:
@@ -115,4 +156,4 @@ def _usable_cores() -> int:
 
 
 def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())
+    return " ".join(str(error).split())[:300]

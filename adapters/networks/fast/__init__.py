@@ -1,0 +1,1 @@
+"""Rewrites finished ONNX graphs, of any family, into equal ones that run faster."""
