@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 
 @dataclass(frozen=True)
 class Defaults:
@@ -16,6 +14,8 @@ class Defaults:
 
 
 def home_folder() -> Path:
+    import platformdirs  # A proxy that is given its engine never asks.
+
     chosen = os.environ.get("ENGINE_PROXY_HOME")
     return Path(chosen or platformdirs.user_config_dir("engine-proxy", appauthor=False)).absolute()
 

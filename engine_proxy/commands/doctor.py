@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from engine_proxy.commands.options import add_settings, read_settings
-from engine_proxy.home import default_config, engine_config, error_log
+from engine_proxy.home import engine_config, error_log
+from engine_proxy.locate import choose_engine
 from explain.errors import InputError
 
 _GAMES = ("go", "chess")
@@ -17,24 +18,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from engine_proxy.install.checks import check, report_failure  # `--help` need not wait for NumPy.
 
-    def check_game(game: str | None) -> bool:
-        try:
-            config = arguments.config or (game and default_config(game))
-            print(config or "The command line")
-            settings = read_settings(arguments, game)
-            if game is None and not settings.engine:
-                raise InputError(f"{config} names no engine")
-        except InputError as error:
-            report_failure("config", error, _report)
-            return False
-        return check(settings, game, _report)
-
     if arguments.name and not arguments.config:
         arguments.config = engine_config(arguments.name)
-    games = [None] if arguments.config or arguments.engine else [game for game in _GAMES if default_config(game)]
-    if not games:
+    results = []
+    # An engine that is given is checked alone, and tells its own game.
+    for game in (None,) if read_settings(arguments).engine else _GAMES:
+        try:
+            settings = choose_engine(read_settings(arguments, game), game) if game else read_settings(arguments)
+        except InputError as error:
+            print(f"The engine for {game}")
+            report_failure("config", error, _report)
+            results.append(False)
+            continue
+        if settings.engine:
+            print(f"The engine for {game}" if game else "The engine given")
+            results.append(check(settings, game, _report))
+    if not results:
         raise InputError("no engine is stored: run engine-proxy setup, or give an engine's command line after --")
-    results = [check_game(game) for game in games]
     _show_latest_error()
     return 0 if all(results) else 1
 

@@ -124,10 +124,10 @@ class Automatic:
 
     def _deliver(self, task: Task, answer: Answer, *, is_new: bool) -> None:
         self._outlets.show(answer)
+        if answer.final and (is_new or task.owed):
+            self._outlets.log_later(answer, task.game_id, task.owed)
         task.on_map(answer)
         if answer.final:
-            if is_new or task.owed:
-                self._outlets.log_later(answer, task.game_id, task.owed)
             self._end(task, None)
 
     def _end(self, task: Task, failure: str | None) -> None:

@@ -115,6 +115,8 @@ class Follower:
                 front.highlight(answer.explanation)
             if aloud and answer.final:
                 front.reply([*headline(answer.explanation), *reasons(answer.explanation)])
+            if then and answer.final:
+                front.outlets.flush()  # The client may kill us as soon as it has the move.
 
         def on_end(failure: str | None) -> None:
             if failure and aloud:
