@@ -134,7 +134,10 @@ class NetworkEvaluator:
                 check_size(self._contract, size)
                 self._loaded = None  # Two large networks at once might not fit in memory.
                 model = self._model(size)
-            session = runtime.Session(model, self._devices)
+            try:
+                session = runtime.Session(model, self._devices)
+            except EvaluatorError as error:
+                raise EvaluatorError(f"cannot run the network {self._file.path}: {error}") from error
             self._devices = self._devices[self._devices.index(session.device) :]
             self._notice = "; ".join(session.refusals) or self._notice
             self._loaded = size, session

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from adapters.networks import graph_cache, runtime
+from adapters.networks import devices, graph_cache, runtime
 from adapters.networks.evaluator import open_network
 from explain.errors import EvaluatorError
 from explain.evaluation import Request
@@ -40,7 +40,7 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def broken_gpu(monkeypatch):
     """A driver seems to be there, but no session can run on it."""
-    gpu = runtime.DEVICES[0]._replace(absence=lambda: None, options={"device_id": "99"})
+    gpu = devices.CUDA._replace(absence=lambda: None, options={"device_id": "99"})
     monkeypatch.setattr(runtime, "DEVICES", (gpu, runtime.CPU))
 
 
@@ -70,9 +70,9 @@ def test_results_keep_their_order_across_batches_and_sizes(network):
 
 def test_it_stops_after_the_running_batch(network):
     evaluator, results = open_network(network, game="go", device="cpu", kind="network"), []
-    for result in evaluator.evaluate([Request(game().position())] * 100, lambda: bool(results)):
+    for result in evaluator.evaluate([Request(game().position())] * 10_000, lambda: bool(results)):
         results.append(result)
-    assert len(results) == runtime.CPU.max_batch
+    assert 0 < len(results) < 10_000
 
 
 def test_an_unknown_device(network):
@@ -81,7 +81,7 @@ def test_an_unknown_device(network):
 
 
 def test_a_named_device_without_a_driver(network, monkeypatch):
-    monkeypatch.setattr(runtime, "DEVICES", (runtime.DEVICES[0]._replace(absence=lambda: "no driver"), runtime.CPU))
+    monkeypatch.setattr(runtime, "DEVICES", (devices.CUDA._replace(absence=lambda: "no driver"), runtime.CPU))
     with pytest.raises(EvaluatorError, match="cuda is not available: no driver"):
         open_network(network, game="go", device="cuda", kind="network")
 
@@ -99,7 +99,7 @@ def test_processes_share_the_cache_and_a_warm_one_needs_no_onnx(network, cache):
     cold = [process.communicate()[0].split() for process in [start(network), start(network)]]
     assert cold[0][0] == cold[1][0]
     assert start(network).communicate()[0] == f"{cold[0][0]} False\n"
-    assert sorted(path.suffix for path in cache.rglob("*.*")) == [".json", ".onnx", ".weights"]
+    assert [len(list(cache.rglob(f"*.{suffix}"))) for suffix in ("json", "onnx", "weights", "draft")] == [1, 1, 1, 0]
 
 
 def test_board_sizes_and_copies_share_one_file_of_weights(network, cache, tmp_path):

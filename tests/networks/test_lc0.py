@@ -158,6 +158,7 @@ def test_weights_stored_as_floats(tmp_path, positions, encoding, tolerance):
         ((4, 2, 5), 3, "value format 3"),
         ((4, 2, 9), 4, "activation 4"),
         ((10,), [], "truncated"),
+        ((10, 2), {}, "both residual blocks and an attention body"),
         ((10, 28), 5, "16 channels cannot be split among 5 heads"),
         ((10, 25), [], "a layer is missing"),
         ((10, 25), 1, "wrong type"),

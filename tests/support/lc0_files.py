@@ -42,6 +42,7 @@ DESIGNS = {
     "attention": Design(6, **_BODY),
     "smolgen": Design(6, **_MODERN, activations=(7, 8)),
     "smolgen-labelled-se": Design(4, **_MODERN),
+    "smolgen-labelled-134": Design(134, **_MODERN, activations=(7, 1), several_heads=True),
     "smolgen-selu": Design(6, **_MODERN, activations=(6, 2), policy_encoders=1),
     "dense-embedding": Design(7, **_MODERN, activations=(7, 1), dense_embedding=True, several_heads=True),
     "dense-embedding-labelled-6": Design(6, **_MODERN, dense_embedding=True, several_heads=True, policy_encoders=1),
@@ -51,7 +52,7 @@ DESIGNS = {
 def network_message(design, seed=0):
     form = {1: design.input_format, 2: 1 + design.wdl, 3: design.structure, 4: POLICIES[design.policy]}
     form |= {5: 1 + design.wdl, 7: int(design.mish), 8: design.activations[0], 9: design.activations[1]}
-    if design.structure == 7:
+    if design.structure >= 7:
         form[10] = 1 + design.dense_embedding
     return outer_message(form) | {10: _Weights(design, np.random.default_rng(seed)).message()}
 
@@ -138,9 +139,7 @@ class _Weights:
         if design.blocks:
             weights = {1: self.convolution(3, 112, CHANNELS), 2: [self.residual() for _ in range(design.blocks)]}
         if design.encoders:
-            weights |= self.dense(
-                25, CHANNELS if design.blocks else 112 + (4 if design.dense_embedding else 64), CHANNELS
-            )
+            weights |= self.dense(25, 112 + (4 if design.dense_embedding else 64), CHANNELS)
             weights |= {27: [self.encoder(design.smolgen) for _ in range(design.encoders)], 28: HEADS}
         if design.dense_embedding:
             weights |= self.dense(37, 768, 64 * 4) | self.norm(39, CHANNELS) | self.feed_forward(41)

@@ -18,12 +18,11 @@ _OLD_EPSILON, _EPSILON = 1e-6, 1e-3
 def build_graph(weights: model.Weights, size: BoardSize) -> Graph:
     graph, activation = Graph(*size), weights.activation
     x = graph.input("planes", PLANES, 8, 8)
-    if weights.tower:
-        x = tower(graph, x, *weights.tower, activation)
-    if weights.transformer:
-        x = tokens.from_planes(graph, x)
-        x = x if weights.tower else _with_square_features(graph, x, weights.transformer)
-        x = tokens.to_planes(graph, _transform(graph, x, weights.transformer, activation))
+    if isinstance(weights.body, model.Tower):
+        x = tower(graph, x, *weights.body, activation)
+    else:
+        x = _with_square_features(graph, tokens.from_planes(graph, x), weights.body)
+        x = tokens.to_planes(graph, _transform(graph, x, weights.body, activation))
     graph.output("policy", _policy(graph, x, weights), moves.POLICY_SIZE)
     value = _value(graph, x, weights.value, activation)
     if weights.value.output.outputs == 1:

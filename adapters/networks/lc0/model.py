@@ -6,6 +6,11 @@ from adapters.networks.layers import Activation, Attention, Convolution, Dense, 
 from adapters.networks.tower import Residual
 
 
+class Tower(NamedTuple):
+    first: Convolution
+    blocks: list[Residual]
+
+
 class FeedForward(NamedTuple):
     widen: Dense
     activation: Activation
@@ -77,7 +82,6 @@ class ValueHead(NamedTuple):
 
 class Weights(NamedTuple):
     activation: Activation
-    tower: tuple[Convolution, list[Residual]] | None
-    transformer: Transformer | None
+    body: Tower | Transformer
     policy: Policy
     value: ValueHead

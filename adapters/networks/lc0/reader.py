@@ -3,7 +3,7 @@
 from functools import partial
 
 from adapters.networks.family import Contract, Network
-from adapters.networks.layers import Activation, Attention, Convolution, Dense, Norm
+from adapters.networks.layers import Activation, Attention, Dense, Norm
 from adapters.networks.lc0 import model, onnx_export
 from adapters.networks.lc0.builder import build_graph
 from adapters.networks.lc0.encoding import INPUT_FORMATS, PLANES, encoding_name
@@ -68,14 +68,13 @@ class _Reader:
         self._policy_activation = self._activation if structure in _ATTENTION or 27 in weights else "selu"
 
     def weights(self) -> model.Weights:
-        tower = self._tower() if 2 in self._weights or 27 not in self._weights else None
-        channels = tower[0].outputs if tower else 0
-        transformer = self._transformer(channels) if 27 in self._weights else None
-        if transformer:
-            channels = transformer.embedding.outputs
-        return model.Weights(self._activation, tower, transformer, self._policy(channels), self._value(channels))
+        if 2 in self._weights and 27 in self._weights:
+            raise unsupported("both residual blocks and an attention body")
+        body = self._transformer() if 27 in self._weights else self._tower()
+        channels = body[0].outputs
+        return model.Weights(self._activation, body, self._policy(channels), self._value(channels))
 
-    def _tower(self) -> tuple[Convolution, list[Residual]]:
+    def _tower(self) -> model.Tower:
         first = convolution(self._weights, 1, 3, PLANES)
         channels, blocks = first.outputs, []
         for block in self._weights.messages(2):
@@ -85,14 +84,14 @@ class _Reader:
                 excitation = squeeze, dense(block.message(3), 3, squeeze.outputs, 2 * channels)
             inner, outer = (convolution(block, number, 3, channels, channels) for number in (1, 2))
             blocks.append(Residual(inner, outer, excitation))
-        return first, blocks
+        return model.Tower(first, blocks)
 
-    def _transformer(self, tower_channels: int) -> model.Transformer:
+    def _transformer(self) -> model.Transformer:
         weights, inner = self._weights, self._inner_activation or self._activation
-        features = dense(weights, 37, 64 * 12) if self._dense_embedding and not tower_channels else None
+        features = dense(weights, 37, 64 * 12) if self._dense_embedding else None
         if features and features.outputs % 64:
             raise damaged("the embedding does not have the same features for each square")
-        embedding = dense(weights, 25, tower_channels or PLANES + (features.outputs // 64 if features else 64))
+        embedding = dense(weights, 25, PLANES + (features.outputs // 64 if features else 64))
         channels, extras, gates = embedding.outputs, None, None
         if features:
             extras = model.DenseEmbedding(features, norm(weights, 39, channels), _forward(weights, 41, channels, inner))

@@ -34,8 +34,8 @@ def load(data: bytes, folder: Path | None) -> ModelProto:
         for node in _parts(model, NodeProto):
             if node.domain not in _STANDARD:
                 raise ModelError(f"it uses {f'{node.domain}.{node.op_type}'[:60]!r}, which is no standard operator")
-        onnx.checker.check_model(model)
-    except (onnx.checker.ValidationError, ValueError, RuntimeError) as error:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError, ValueError, RuntimeError) as error:
         raise damaged(" ".join(str(error).split())[:200]) from error
     return model
 
@@ -49,7 +49,8 @@ def opset(model: ModelProto) -> int:
 
 
 def metadata(model: ModelProto) -> dict[str, str]:
-    return {entry.key: entry.value for entry in model.metadata_props}
+    # Text that is not UTF-8 arrives as bytes.
+    return {str(entry.key): str(entry.value) for entry in model.metadata_props}
 
 
 def inputs(model: ModelProto) -> dict[str, ValueInfoProto]:
