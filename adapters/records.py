@@ -1,15 +1,18 @@
 """Reads games from files, or from a FEN given in place of a file."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from adapters.chess import fen, pgn
+from adapters.chess.markup import annotate_fen, annotate_pgn
 from adapters.go import records as sgf
 from adapters.go import server_records
+from adapters.go.markup import annotate_sgf
 from adapters.history import History
+from adapters.markup import Note
 from adapters.record_file import WESTERN, errors_about, open_text
 from explain.errors import InputError
 
@@ -31,6 +34,14 @@ _FORMATS = {
     ".fen": _Format("FEN", fen.split_lines, fen.parse_fen, lambda _: WESTERN, r"(/[1-8pnbrqkPNBRQK]{1,8}){7}"),
 }
 _FORMATS[".epd"] = _FORMATS[".fen"]._replace(name="EPD")
+_MARKUP: dict[str, tuple[str, Callable[[str, Mapping[int, Note]], str]]] = {
+    "SGF": (".sgf", annotate_sgf),
+    "GIB": (".sgf", lambda text, notes: annotate_sgf(server_records.as_sgf(text, "gib"), notes)),
+    "NGF": (".sgf", lambda text, notes: annotate_sgf(server_records.as_sgf(text, "ngf"), notes)),
+    "PGN": (".pgn", annotate_pgn),
+    "FEN": (".pgn", annotate_fen),
+    "EPD": (".pgn", annotate_fen),
+}
 _SNIFFED_CHARACTERS = 1 << 16
 
 
@@ -54,6 +65,16 @@ class Record:
         with errors_about(self.label):
             return self._format.parse(self.text)
 
+    @property
+    def markup_suffix(self) -> str:
+        """The ending of a file that holds `annotated` text."""
+        return _MARKUP[self.format][0]
+
+    def annotated(self, notes: Mapping[int, Note]) -> str:
+        """The game with notes added, each keyed by the number of moves played before its position."""
+        with errors_about(self.label):
+            return _MARKUP[self.format][1](self.text, notes)
+
 
 def read_games(source: str) -> Iterator[Record]:
     """The games of a file, read as they are asked for. Raises InputError if there are none, or past a limit."""
@@ -72,12 +93,17 @@ def read_games(source: str) -> Iterator[Record]:
 
 
 def read_game(source: str, number: int = 1) -> History:
-    """The main line of one game. The games before it are skipped unparsed, and those after it are not read."""
+    """The main line of one game."""
+    return read_record(source, number).history()
+
+
+def read_record(source: str, number: int = 1) -> Record:
+    """One game. The games before it are skipped unparsed, and those after it are not read."""
     if number < 1:
         raise InputError(f"there is no game {number}: games are counted from 1")
     for record in read_games(source):
         if record.number == number:
-            return record.history()
+            return record
     raise InputError(f"{source}: there is no game {number}; the last is game {record.number}")
 
 

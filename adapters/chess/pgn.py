@@ -17,7 +17,7 @@ from adapters.record_file import split_games, tokens
 from explain.errors import InputError
 
 _DASH = "[-\u2010-\u2015\u2212]"
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""
       (?P<comment> \{{[^}}]*+\}} | ;.* | ^%.* | \$\d+ | e\.p\.? )
     | (?P<unclosed> \{{ (?s:.*?) (?=^\[Event\ |\Z) )
@@ -63,10 +63,14 @@ def parse_pgn(text: str) -> ChessHistory:
     return history_of(board)
 
 
+def is_move(word: str) -> bool:
+    return _plain_move(word) not in _WORDS_THAT_ARE_NOT_MOVES
+
+
 def _end_of_game(text: str, start: int) -> int:
     """Blank lines mean nothing. A game ends where the next one's tags begin, or its first move after a result."""
     has_moves = has_event = has_result = False
-    for token, depth in tokens(_TOKEN, text, start):
+    for token, depth in tokens(TOKEN, text, start):
         if token.lastgroup == "tag":
             is_event = token["name"] == "Event"
             if has_moves or (is_event and has_event):
@@ -82,7 +86,7 @@ def _end_of_game(text: str, start: int) -> int:
 
 def _read_tags(text: str) -> dict[str, str]:
     tags = {}
-    for token, _ in tokens(_TOKEN, text):
+    for token, _ in tokens(TOKEN, text):
         if token.lastgroup == "tag":
             name = token["name"].lower()
             if token["value"] is None and name in ("fen", "variant"):
@@ -97,7 +101,7 @@ def _play_main_line(text: str, board: chess.Board, *, numbered_from_one: bool) -
     """Plays the moves on the board, and says whether a result closes them."""
     numbering_offset = 0 if numbered_from_one else None
     has_result, depth = False, 0
-    for token, depth in tokens(_TOKEN, text):
+    for token, depth in tokens(TOKEN, text):
         kind, word = token.lastgroup, token[0]
         if has_result:
             if kind == "word" and _MOVE_START.match(word):
@@ -115,8 +119,8 @@ def _play_main_line(text: str, board: chess.Board, *, numbered_from_one: bool) -
                 numbering_offset = int(word) - board.fullmove_number
             if int(word) - board.fullmove_number != numbering_offset:
                 raise InputError(f"{move_label(board)} is numbered {word}: moves are missing, or the number is wrong")
-        elif kind == "word" and (move := _plain_move(word)) not in _WORDS_THAT_ARE_NOT_MOVES:
-            play_recorded(board, move)
+        elif kind == "word" and is_move(word):
+            play_recorded(board, _plain_move(word))
     if depth > 0 and not has_result:
         raise InputError(f"a variation before {move_label(board)} is never closed")
     return has_result

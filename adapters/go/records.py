@@ -22,7 +22,7 @@ _EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950")
 # Programs declare the narrow standard, and write its common extension.
 _EXTENSIONS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _GAME_START = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()])")
-_TOKEN = re.compile(r"\[(?:[^\\\]]++|\\.)*+\]?|[();]|[A-Za-z]++", re.DOTALL)
+TOKEN = re.compile(r"\[(?:[^\\\]]++|\\.)*+\]?|[();]|[A-Za-z]++", re.DOTALL)
 _STRAY_MOVE = re.compile(r";\s*+[BW]\[[a-z]{0,2}\]")
 _SWALLOWED_PROPERTY = re.compile(r"(?<![A-Z])(?:[BW]|A[BEW]|HA|KM|PL|RU|SZ)\[[\w.,:+ -]{0,60}\Z")
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
@@ -86,7 +86,7 @@ def _end_of_game(text: str, start: int) -> int:
 
 def _end_of_tree(text: str, start: int) -> int:
     if opening := _GAME_START.search(text, start):
-        for token, depth in tokens(_TOKEN, text, opening.start()):
+        for token, depth in tokens(TOKEN, text, opening.start()):
             if depth == 0:
                 return token.end()
     return len(text)

@@ -21,7 +21,7 @@ def whole_file(stream: TextIO) -> Iterator[str]:
 
 
 def parse_gib(text: str) -> GoHistory:
-    history = parse_sgf(_root(text, "gib").sgf())
+    history = parse_sgf(as_sgf(text, "gib"))
     if "\\GE" not in text:
         raise InputError(f"the GIB record is cut off after move {history.ply}")
     if not re.search(r"^ *+INI(\s+\d+){3}", text, re.MULTILINE):
@@ -39,6 +39,10 @@ def parse_ngf(text: str) -> GoHistory:
     if history.ply < int(stated[1]):
         raise InputError(f"the NGF record is cut off after move {history.ply} of {stated[1]}")
     return history
+
+
+def as_sgf(text: str, extension: str) -> str:
+    return str(_root(text, extension).sgf())
 
 
 def _root(text: str, extension: str) -> Any:

@@ -19,15 +19,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--move", metavar="M", help="a move, or `played` for the record's next (default: the agent's choice)")
     add("--versus", metavar="M", help="explain what makes the move better or worse than this one")
     add("--json", action="store_true", help="print the record in place of the board")
-    add("-o", "--output", type=Path, metavar="FILE", help="also write the record to this .json file")
+    endings = ".svg, .png, .html, .json, or .sgf or .pgn with markup"
+    add("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=f"write {endings}; repeatable")
+    add("--figure", action="store_true", help="draw the paper's three panels: position, SARFA and whole-board map")
+    add("--no-scid", dest="scid", action="store_false", help="leave Scid's heat map tags out of a .pgn")
     add_settings(parser)
 
 
 def run(arguments: Namespace) -> int:
+    from adapters.records import read_record
     from engine_proxy.explainer import Explainer  # `--help` need not wait for NumPy.
+    from engine_proxy.render.output import check_output, write_output
+    from engine_proxy.render.picture import FIGURE_METHOD
 
-    if arguments.output and arguments.output.suffix != ".json":
-        raise InputError(f"cannot write {arguments.output}: the name must end in .json")
+    if arguments.figure:
+        if not arguments.output or arguments.method not in (None, FIGURE_METHOD):
+            raise InputError(f"--figure needs -o with an .svg or .png file, and shows only the method {FIGURE_METHOD}")
+        arguments.method = FIGURE_METHOD
+    record = read_record(arguments.source, arguments.game)
+    settings = read_settings(arguments, record.history().game)
+    for path in arguments.output:
+        check_output(path, arguments.source, record, figure=arguments.figure)
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:
@@ -36,7 +48,7 @@ def run(arguments: Namespace) -> int:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     signal.signal(signal.SIGINT, interrupt)
-    with Explainer(read_settings(arguments)) as explainer, progress_bar("Evaluating") as advance:
+    with Explainer(settings) as explainer, progress_bar("Evaluating") as advance:
         explanation = explainer.explain(
             arguments.source,
             number=arguments.game,
@@ -54,9 +66,7 @@ def run(arguments: Namespace) -> int:
         from engine_proxy.render.terminal import show
 
         show(explanation, Console())
-    if arguments.output:
-        try:
-            arguments.output.write_text(as_json(explanation.to_record()) + "\n")
-        except OSError as error:
-            raise InputError(f"cannot write {arguments.output}: {error.strerror}") from error
+    ply = record.history().ply if arguments.at is None else arguments.at
+    for path in arguments.output:
+        write_output(path, explanation, record, ply, figure=arguments.figure, scid=arguments.scid)
     return 130 if interrupted.is_set() else 0

@@ -7,5 +7,11 @@ NOTABLE_SCORE = 0.1
 
 
 def notable_points(explanation: Explanation, limit: int = 12) -> list[str]:
-    """The points that matter, best first."""
-    return [point for point in explanation.top(limit) if explanation.scores[point] >= NOTABLE_SCORE]
+    """The points that matter, best first.
+
+    Stones and pieces are sure of half the places, or a ladder's long path would crowd out the stone that breaks it.
+    """
+    ranked = [point for point in explanation.top(len(explanation.scores)) if explanation.scores[point] >= NOTABLE_SCORE]
+    occupied = [point for point in ranked if explanation.role(point) in ("for", "against")]
+    chosen = list(dict.fromkeys(occupied[: limit // 2] + ranked))[:limit]
+    return sorted(chosen, key=ranked.index)

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from engine_proxy.view.server import HOST, State
+from engine_proxy.view.server import HOST, Shown, State
 
 
 def serve(listener: socket.socket, state: Callable[[], State], closed: threading.Event) -> None:
@@ -39,16 +39,19 @@ def _application(state: Callable[[], State]) -> Starlette:
     run = secrets.token_hex(4)  # Tells an open page that another proxy has taken over the port.
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
 
+    entries: dict[int, dict[str, object]] = {}  # Kept, since a page asks several times a second.
+
+    def entry(shown: Shown) -> dict[str, object]:
+        return move_entry(shown.explanation, shown.ply) | {"id": shown.serial, "revision": shown.revision}
+
     async def page(_: Request) -> Response:
         return HTMLResponse(live_page(), headers=headers)
 
     async def moves(_: Request) -> Response:
+        nonlocal entries
         now = state()
-        entries = [
-            move_entry(shown.explanation, shown.ply) | {"id": shown.serial, "revision": shown.revision}
-            for shown in now.moves
-        ]
-        return JSONResponse({"run": run, "current": now.current, "moves": entries}, headers=headers)
+        entries = {shown.revision: entries.get(shown.revision) or entry(shown) for shown in now.moves}
+        return JSONResponse({"run": run, "current": now.current, "moves": list(entries.values())}, headers=headers)
 
     async def move(request: Request) -> Response:
         for shown in state().moves:
