@@ -31,7 +31,9 @@ class GtpClient:
         self.version = ""
         self.commands: frozenset[str] = frozenset()
         self._owed = 0
-        self._within_reply = False
+        self._previous = ""
+        """The latest line of the reply in hand; empty between replies."""
+        self._held: str | None = None
 
     def handshake(self) -> None:
         name, self.version, commands = self.ask_all(["name", "version", "list_commands"])
@@ -96,11 +98,14 @@ class GtpClient:
         """The next line that belongs to a reply; the empty one ends it. Banners between replies are dropped."""
         deadline = time.monotonic() + self.patience
         while not cancelled():
-            if (line := self._channel.receive(POLL_SECONDS)) is not None:
-                if self._within_reply or _REPLY.match(line):
-                    self._within_reply = bool(line := line.strip())
-                    self._owed -= not line
-                    return line
+            line, self._held = self._held or self._channel.receive(POLL_SECONDS), None
+            if line is not None:
+                if self._previous == "=" and _REPLY.match(line):  # GNU Go ends an empty list with no empty line.
+                    line, self._held = "", line
+                if self._previous or _REPLY.match(line):
+                    self._previous = line.strip()
+                    self._owed -= not self._previous
+                    return self._previous
                 if not self.commands and "unknown command" in line.lower():
                     raise EvaluatorError(f"{self.name} does not speak GTP: it said {line[:100]!r}")
             if time.monotonic() > deadline:

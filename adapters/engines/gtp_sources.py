@@ -126,7 +126,8 @@ def read_analysis(query: Query, line: str, certainty: int) -> Result:
 def _move_values(query: Query) -> Result:
     """GNU Go lists the moves that it found a reason for. The others are worth nothing to it."""
     chosen = query.choice(query.ask(f"reg_genmove {query.colour}"))
-    words = query.ask("all_move_values").split()
+    # Only the next reply shows that an empty list has ended.
+    words = query.client.ask_all(["all_move_values", "name"], query.cancelled)[0].split()
     listed = {query.move(move): float(value) for move, value in zip(words[::2], words[1::2], strict=True)}
     # The list is rounded, and lacks the pass and the moves that only fill liberties.
     listed[chosen] = max(listed.values(), default=0) + 0.01

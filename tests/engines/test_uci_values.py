@@ -6,6 +6,7 @@ import pytest
 
 from adapters.chess.position import ChessPosition
 from adapters.engines.uci_lines import final_variations
+from adapters.engines.uci_visits import read_visits
 from explain.evaluation import Failure, Request
 
 ITALIAN = ChessPosition.from_fen("r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4")
@@ -92,6 +93,7 @@ def test_only_evaluation_options_are_mirrored(open_pool, stockfish, tmp_path):
     plain = open_pool(stockfish, options=tuple(ignored.items()))
     classical = open_pool(stockfish, options=(("use nnue", "false"),))
     assert (plain.info.kind, plain.info.unit) == ("engine", "pawns") and plain.info.name.startswith("Stockfish")
+    assert plain.info.settings.pop("reason")
     assert plain.info.settings == {"depth": 4, "nodes": 10_000, "options": {}} and not log.exists()
     if not classical.info.settings["options"]:
         pytest.skip("this Stockfish has no classical evaluation")
@@ -110,3 +112,15 @@ def test_only_the_last_exact_line_of_each_rank_counts():
     found = final_variations(lines, 2)
     assert [(line.moves, line.pawns) for line in found.values()] == [(("e2e4", "e7e5"), 40), (("d2d4",), -40)]
     assert found["d2d4"].win == 0.25
+
+
+def test_lc0s_statistics_rank_moves_by_visits_and_then_by_prior():
+    row = "info string {} (322 ) N: {:>7} (+ 0) (P: {:5.2f}%) (WL:  -.-----) (D: -.---) (Q:  0.10000) (V:  -.----)"
+    lines = [row.format(*stated) for stated in [("a2a3", 0, 1), ("b2b4", 0, 9), ("c2c3", 25, 60), ("e1h1", 75, 30)]]
+    lines += [row.format("node ", 101, 100), "info depth 4 nodes 101 score cp 25 wdl 300 600 100 pv e1g1 g8f6"]
+    result = read_visits(ITALIAN, lines)
+    values = named(ITALIAN, result)
+    assert sorted(values, key=values.get, reverse=True)[:4] == ["e1g1", "c2c3", "b2b4", "a2a3"]
+    assert np.exp(values["e1g1"]) == pytest.approx(0.78) and len(values) == ITALIAN.legal.sum()
+    assert result[1:] == (0.6, 0.25, ("e1g1", "g8f6"))
+    assert isinstance(read_visits(ITALIAN, lines[-1:]), Failure)
