@@ -11,8 +11,9 @@ from adapters.engines.uci_pool import open_uci_pool
 def open_pool():
     pools = []
 
-    def open_one(*words, depth=4, processes=1, options=()):
-        pools.append(open_uci_pool(EngineCommand(words, Path.cwd(), options), depth=depth, processes=processes))
+    def open_one(*words, depth=4, processes=1, options=(), visits=100):
+        engine = EngineCommand(words, Path.cwd(), options)
+        pools.append(open_uci_pool(engine, depth=depth, processes=processes, visits=visits))
         return pools[-1]
 
     yield open_one

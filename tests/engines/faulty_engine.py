@@ -27,6 +27,14 @@ for line in sys.stdin:
         elif fault == "endless line":
             sys.stdout.write("x" * 3_000_000)
             sys.stdout.flush()
+    if fault == "statistics" and line == "uci\n":
+        print("option name VerboseMoveStats type check default false", flush=True)
+    if fault == "statistics" and line == "isready\n":
+        print("readyok", flush=True)  # Ahead of the statistics.
+        continue
+    if fault == "statistics" and line.startswith("go nodes"):
+        print(f"info string a2a3 (1 ) N: {line.split()[2]} (+ 0) (P: 50.00%)\ninfo string b2b3 (2 ) N: 70 (P: 1.00%)")
+        sys.stdout.flush()
     if fault == "no searchmoves" and "searchmoves" in line:
         line = line.partition(" searchmoves")[0] + "\n"
     if fault == "no multipv" and "MultiPV" in line:

@@ -124,3 +124,10 @@ def test_lc0s_statistics_rank_moves_by_visits_and_then_by_prior():
     assert np.exp(values["e1g1"]) == pytest.approx(0.78) and len(values) == ITALIAN.legal.sum()
     assert result[1:] == (0.6, 0.25, ("e1g1", "g8f6"))
     assert isinstance(read_visits(ITALIAN, lines[-1:]), Failure)
+
+
+def test_an_engine_with_statistics_searches_for_the_visits_asked_for(open_pool, faulty):
+    pool = open_pool(*faulty("statistics"), visits=30, processes=None)
+    values = named(ITALIAN, *ask(pool, Request(ITALIAN)))
+    assert np.exp(values["a2a3"]) == pytest.approx(0.35)
+    assert (pool.searches, pool.processes, pool.info.unit) == (False, 1, "logit")
