@@ -23,6 +23,8 @@ class Edit(NamedTuple):
     """Every point whose content differs, `point` first."""
     condition: str = ""
     """The edit as the start of a sentence: "Without the white stone on Q16"."""
+    control: "Edit | None" = None
+    """Another edit of the same list which this one had to include, and whose effect is not this point's."""
 
 
 class Mark(NamedTuple):

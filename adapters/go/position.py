@@ -237,11 +237,11 @@ class GoPosition:
         return GoPosition(self.terms, stones, self.ko if self.ko in bans else NOWHERE, bans)
 
     def _nearest_first(self, move: int) -> list[int]:
-        """Stones count as half as far, since they matter from further away. A pass is taken to lie in the centre."""
+        """Stones count as nearer, since they matter from further away. A pass is taken to lie in the centre."""
         width, height = self.terms.grid
         rows, columns = np.divmod(np.arange(width * height), width)
         row, column = divmod(move, width) if move < width * height else (height // 2, width // 2)
-        distances = np.hypot(rows - row, columns - column) / np.where(as_array(self.stones) == EMPTY, 1, 2)
+        distances = np.hypot(rows - row, columns - column) / np.where(as_array(self.stones) == EMPTY, 1, 1.25)
         order: list[int] = np.argsort(distances, kind="stable").tolist()
         return order
 

@@ -11,11 +11,12 @@ from explain.evaluation import Request
 from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import AGAINST_WEIGHT, Effect, Trial, as_findings, by_point, rounded
 from explain.methods.advantage.judgement import Option, judge
-from explain.methods.advantage.ordering import Scout
-from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift
+from explain.methods.advantage.ordering import by_promise, first_guess
+from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
+from explain.position import Edit
 
-_EARLY_ROUNDS = (22, 24, 24)
-"""Edits in each of the rounds that look for the leading points. One more round takes the rest."""
+_FIRST_ROUND, _SECOND_ROUND = 23, 48
+"""Edits in the rounds that look for the leading points. One more round takes the rest."""
 _GROUPS_TESTED = 4
 _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
@@ -37,23 +38,25 @@ class OnePass:
         self.planned = 3 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
-        scout = Scout(self._question, [trial for trial in self._trials if trial.edit.position])
-        first, *later = _EARLY_ROUNDS
-        yield [self._original, *_asked(scout.take(first)), *self._sequel(self._question.move)]
+        question = self._question
+        waiting = first_guess(question, [trial for trial in self._trials if trial.edit.position])
+        yield [self._original, *self._sequel(question.move), *_asked(waiting[:_FIRST_ROUND])]
+        self._original.vital_result()
+        policies = [self._policy(probe) for probe in (self._original, *self._sequels.values()) if probe.result]
+        waiting = by_promise(waiting, _FIRST_ROUND, policies)
+        yield [*_asked(waiting[:_SECOND_ROUND]), *([] if self._rival is None else self._sequel(self._rival))]
         self._measure()
-        extra = [] if self._rival is None else self._sequel(self._rival)
-        for size in later:
-            yield [*_asked(scout.take(size, self._policy)), *extra]
-            self._measure()
-            extra = []
         effects = by_point(self._trials)
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
         self.planned = 0
-        yield _asked([*quiet[:_GROUPS_TESTED], *scout.take(len(self._trials), self._policy)])
+        yield _asked([*quiet[:_GROUPS_TESTED], *waiting[_SECOND_ROUND:]])
 
     def findings(self) -> Findings:
         self._measure()
         effects = by_point(self._trials)
+        for trial in self._trials:
+            if trial.edit.control and trial.effect:
+                effects[trial.edit.point] = self._beyond_control(trial.edit.control, trial.effect)
         for group in self._groups:
             effects |= _shared(group, effects)
         found = as_findings(self._trials, effects, FULL_SCALE)
@@ -67,17 +70,9 @@ class OnePass:
         return found
 
     @cached_property
-    def _values(self) -> np.ndarray[Any, np.dtype[np.float32]]:
-        values: np.ndarray[Any, np.dtype[np.float32]] = action_values([self._original], self._temperature)[0]
+    def _values(self) -> Values:
+        values: Values = action_values([self._original], self._temperature)[0]
         return values
-
-    @cached_property
-    def _policy(self) -> dict[str, float]:
-        """By move name."""
-        moves = np.flatnonzero(self._question.position.legal)
-        weights = np.exp((self._values[moves] - self._values[moves].max()) / self._temperature)
-        names = map(self._question.position.move_name, moves.tolist())
-        return dict(zip(names, (weights / weights.sum()).tolist(), strict=True))
 
     @cached_property
     def _rival(self) -> int | None:
@@ -90,6 +85,13 @@ class OnePass:
     @cached_property
     def _is_disliked(self) -> bool:
         return bool(np.nanmax(self._values) - self._values[self._question.move] >= _DISLIKED * self._temperature)
+
+    def _policy(self, probe: Probe) -> dict[str, float]:
+        """By move name."""
+        position, values = probe.request.position, action_values([probe], self._temperature)[0]
+        moves = np.flatnonzero(position.legal)
+        weights = np.exp((values[moves] - values[moves].max()) / self._temperature)
+        return dict(zip(map(position.move_name, moves.tolist()), (weights / weights.sum()).tolist(), strict=True))
 
     def _sequel(self, move: int) -> list[Probe]:
         """The position after a move tells what the move is worth, and how it is answered."""
@@ -123,6 +125,10 @@ class OnePass:
                 evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
             trial.effect = Effect(raw, evidence)
 
+    def _beyond_control(self, control: Edit, effect: Effect) -> Effect:
+        known = next(trial.effect for trial in self._trials if trial.edit is control) or effect
+        return effect._replace(raw=math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw))
+
     def _assessment(self) -> dict[str, Any]:
         """Kept until another sequel is answered, since motifs take time to find."""
         answered = sum(bool(probe.result) for probe in self._sequels.values())
@@ -131,7 +137,7 @@ class OnePass:
             assert original
             name = question.position.move_name
             move, rival = self._option(question.move), None if self._rival is None else self._option(self._rival)
-            probability = self._policy[name(question.move)]
+            probability = self._policy(self._original)[name(question.move)]
             self._assessments[answered] = {
                 **rounded(value=move.value, probability=probability, win=original.win, lead=original.lead),
                 "best": name(int(np.nanargmax(self._values))),

@@ -1,36 +1,34 @@
-"""Which edits to try next, so that an unfinished map already holds the leading points."""
+"""Which edits to try first, so that an unfinished map already holds the leading points. No score depends on it."""
 
-from collections.abc import Mapping
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from explain.method import Question
 from explain.methods.advantage.effects import Trial
 
+_POINTS_OF_A_MOTIF = 2
+_HALF_AS_PROMISING = 20
+"""The place in the game's own order at which an edit promises half as much as the first."""
+_POLICY_WEIGHT = 0.3
 
-class Scout:
-    """Starts from the game's own guess, and then turns to the surroundings of the points that have mattered."""
 
-    def __init__(self, question: Question, trials: list[Trial]) -> None:
-        position, self._trials = question.position, trials
-        described = position.describe()
-        places = {
-            f"{column}{row + 1}": (x, row)
-            for x, column in enumerate(described["columns"])
-            for row in range(len(described["board"]))
-        }
-        self._points = [trial.edit.point for trial in trials]
-        self._places = np.array([places[point] for point in self._points], np.float32).reshape(-1, 2)
-        self._guess = 1 / (1 + np.arange(len(trials)) / 20)
-        named = {point for motif in position.motifs(question.move) for point in motif.points[:3]}
-        if question.versus is not None:
-            named |= {mark.point for mark in position.trace([position.move_name(question.versus)])}
-        self._guess[[point in named for point in self._points]] = 1
-        self._is_taken = np.zeros(len(trials), np.bool_)
+def first_guess(question: Question, trials: Sequence[Trial]) -> list[Trial]:
+    """The game's own order, for each move in turn, after the points on which a tactic rests."""
+    position = question.position
+    named = [point for motif in position.motifs(question.move) for point in motif.points[:_POINTS_OF_A_MOTIF]]
+    orders = [[trial.edit.point for trial in trials]]
+    if question.versus is not None:
+        orders.append([edit.point for edit in position.edits(question.versus)])
+    points = dict.fromkeys([*named, *(point for both in zip_longest(*orders) for point in both)])
+    ranks = {point: rank for rank, point in enumerate(points)}
+    return sorted(trials, key=lambda trial: ranks[trial.edit.point])
 
-    def take(self, count: int, policy: Mapping[str, float] | None = None) -> list[Trial]:
-        promise = self._guess.copy()
-        order = np.argsort(-np.where(self._is_taken, -np.inf, promise), kind="stable")
-        chosen = order[: min(count, int((~self._is_taken).sum()))]
-        self._is_taken[chosen] = True
-        return [self._trials[index] for index in chosen.tolist()]
+
+def by_promise(trials: Sequence[Trial], done: int, policies: Sequence[Mapping[str, float]]) -> list[Trial]:
+    """All but the first `done`. Where moves are named after points, those that either side would play move up."""
+    promise = {rank: 1 / (1 + rank / _HALF_AS_PROMISING) for rank in range(done, len(trials))}
+    for policy in policies:
+        peak = max(policy.values())
+        for rank in promise:
+            promise[rank] += _POLICY_WEIGHT * (policy.get(trials[rank].edit.point, 0) / peak) ** 0.25
+    return [trials[rank] for rank in sorted(promise, key=lambda rank: -promise[rank])]
