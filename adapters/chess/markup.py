@@ -81,7 +81,7 @@ def _additions(slot: _Slot, note: Note) -> list[Splice]:
             tags.append(f"[%{name} {','.join(colour + squares for squares, colour in merged.items())}]")
     tags += [f"[%draw full,{square},{colour}]" for square, colour in note.heat.items()]
     if note.heat:
-        tags.append(f"[%draw arrow,{note.move[:2]},{note.move[2:4]},black]")
+        tags.append(f"[%draw arrow,{note.move[:2]},{note.move[2:4]},green]")
     sentences = (sentence if sentence.endswith(".") else f"{sentence}." for sentence in note.sentences)
     added = " ".join([" ".join(sentences).replace("[%", "[ %").replace("}", ")"), *tags])
 

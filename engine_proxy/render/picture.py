@@ -46,11 +46,15 @@ def as_svg(explanation: Explanation, *, figure: bool = False) -> str:
         sheet.y += 5
         sheet.paragraph(reason, 14, INK)
 
-    look, width, height = LOOKS[explanation.game], round(2 * sheet.left + sheet.width), round(sheet.y + _PADDING)
+    look = LOOKS[explanation.game]
+    sheet.y += 6
+    sheet.paragraph(look.credit, 9, MUTED)
+
+    width, height = round(2 * sheet.left + sheet.width), round(sheet.y + _PADDING)
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}">'
-        f"<title>{escape(title)}</title><metadata>{look.credit}</metadata><defs>{look.definitions()}</defs>"
+        f"<title>{escape(title)}</title><defs>{look.definitions()}</defs>"
         f'<rect width="{width}" height="{height}" fill="#fff"/>{"".join(sheet.parts)}</svg>\n'
     )
 

@@ -100,4 +100,5 @@ def test_real_records_lose_nothing(shared, record):
         if source.format in ("SGF", "PGN"):
             letters = iter(text)
             own = re.sub(r"\s|CA\[[^]]*\]|\[%c[sa]l[^]]*\]", "", source.text)
+            own = own.replace("Black[ff]", "", 1)  # One file has this move in its root, and it gets its own node.
             assert all(letter in letters for letter in own), source.label

@@ -8,7 +8,7 @@ async function unpack(number) {
     await new Promise((resume) => setTimeout(resume, 20));
   }
   const bytes = Uint8Array.from(atob($(`game-${number}`).textContent), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const [head, ...views] = (await new Response(stream).text()).trimEnd().split("\n");
   return { ...JSON.parse(head), views, number };
 }
