@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Reversible
+from collections.abc import Iterable, Reversible
 from typing import NamedTuple, Self
 
 MATE_IN_PAWNS = 40.0
@@ -14,6 +14,7 @@ _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})")
 _RANK = re.compile(r"\smultipv\s+(\d{1,9})")
 _WDL = re.compile(r"\swdl\s+(\d{1,4})\s+(\d{1,4})\s+(\d{1,4})")
 _NODES = re.compile(r"\snodes\s+(\d{1,18})")
+_DEPTH = re.compile(r"\sdepth\s+(\d{1,4})")
 _PV = re.compile(r"\spv((?:\s+[a-h][1-8][a-h][1-8][qrbn]?)+)", re.IGNORECASE)
 _ERROR = re.compile(r"error\b|info string (critical )?error\b", re.IGNORECASE)
 
@@ -49,6 +50,12 @@ def is_error(line: str) -> bool:
 
 def nodes_searched(lines: Reversible[str]) -> int:
     return next((int(match[1]) for line in reversed(lines) if (match := _NODES.search(line))), 0)
+
+
+def depth_reached(lines: Iterable[str], nodes: int) -> int:
+    """The greatest depth reported within that many nodes; 0 if the lines do not tell."""
+    reports = ((_DEPTH.search(line), _NODES.search(line)) for line in lines)
+    return max((int(depth[1]) for depth, work in reports if depth and work and int(work[1]) <= nodes), default=0)
 
 
 def final_variations(lines: Reversible[str], count: int) -> dict[str, Variation]:

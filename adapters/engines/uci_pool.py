@@ -13,7 +13,7 @@ from adapters.chess.position import ChessPosition
 from adapters.engines.channel import Channel
 from adapters.engines.pool import SLOW_SECONDS, EnginePool
 from adapters.engines.uci_client import UciClient
-from adapters.engines.uci_lines import MATE_IN_PAWNS, Variation, final_variations, nodes_searched
+from adapters.engines.uci_lines import MATE_IN_PAWNS, Variation, depth_reached, final_variations, nodes_searched
 from adapters.engines.uci_options import FIXED_OPTIONS, mirrored_options
 from adapters.engines.uci_visits import STATISTICS_OPTION, read_visits
 from explain.errors import EvaluatorError
@@ -25,6 +25,8 @@ NODES = 10_000
 _FEWEST_NODES = 1000
 _MAX_FORCED_MOVES = 8
 _AMPLE_VARIATIONS = 64
+_USUAL_DEPTH = 5
+_WORK_OF_A_PLY = 3
 _ENDINGS = {"checkmate": Variation((), -MATE_IN_PAWNS, 0.0), "stalemate": Variation((), 0.0, 0.5)}
 
 
@@ -37,9 +39,6 @@ class _Limit(NamedTuple):
     depth: int
     nodes: int | None
     """If set, it takes the place of the depth."""
-
-    def __str__(self) -> str:
-        return f"nodes {self.nodes}" if self.nodes else f"depth {self.depth}"
 
     def after_one_of(self, moves: int) -> "_Limit":
         return _Limit(max(1, self.depth - 1), self.nodes and max(_FEWEST_NODES, self.nodes // moves))
@@ -85,6 +84,7 @@ class UciWorker:
         self._obeys_searchmoves = "g1h3" in lines[-1].split()[:2]
         lines = client.search(chess.STARTING_FEN, f"depth 9 nodes {_FEWEST_NODES}", [], lambda: False)
         self._obeys_nodes = 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
+        self._usual_depth = depth_reached(lines, NODES) or _USUAL_DEPTH
 
         nodes = NODES if self._obeys_nodes else None
         settings: dict[str, object] = {"depth": self._depth, "nodes": nodes, "options": mirrored}
@@ -135,11 +135,15 @@ class UciWorker:
         self._channel.close()
 
     def _limit(self, request: Request) -> _Limit:
-        nodes = max(1, round(NODES * request.effort))
-        if request.top is None:
-            return _Limit(self._depth, None)
-        # Each further ply about doubles the work.
-        return _Limit(max(1, self._depth + round(math.log2(nodes / NODES))), nodes if self._obeys_nodes else None)
+        return _Limit(self._depth, None if request.top is None else max(1, round(NODES * request.effort)))
+
+    def _words(self, limit: _Limit) -> str:
+        """An engine that ignores a limit on nodes gets the depth that takes it about as many."""
+        if limit.nodes is None:
+            return f"depth {limit.depth}"
+        if self._obeys_nodes:
+            return f"nodes {limit.nodes}"
+        return f"depth {max(2, self._usual_depth + round(math.log(limit.nodes / NODES, _WORK_OF_A_PLY)))}"
 
     def _value(
         self, position: ChessPosition, wanted: dict[str, int], count: int, limit: _Limit, cancelled: Callable[[], bool]
@@ -180,4 +184,4 @@ class UciWorker:
         count = min(count, self._max_variations)
         self._client.set_option("MultiPV", count)
         self._client.set_option("UCI_Chess960", str(position.board.chess960).lower())
-        return final_variations(self._client.search(position.fen, str(limit), moves, cancelled), count)
+        return final_variations(self._client.search(position.fen, self._words(limit), moves, cancelled), count)

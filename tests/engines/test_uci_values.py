@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from adapters.chess.position import ChessPosition
-from adapters.engines.uci_lines import final_variations
+from adapters.engines.uci_lines import depth_reached, final_variations
 from adapters.engines.uci_visits import read_visits
 from explain.evaluation import Failure, Request
 
@@ -131,3 +131,8 @@ def test_an_engine_with_statistics_searches_for_the_visits_asked_for(open_pool, 
     values = named(ITALIAN, *ask(pool, Request(ITALIAN)))
     assert np.exp(values["a2a3"]) == pytest.approx(0.35)
     assert (pool.searches, pool.processes, pool.info.unit) == (False, 1, "logit")
+
+
+def test_the_depth_that_a_number_of_nodes_reaches_is_read_from_a_search():
+    lines = ["info depth 4 seldepth 9 nodes 900", "info depth 7", "info nodes 950", "info depth 5 nodes 1100"]
+    assert [depth_reached(lines, nodes) for nodes in (10, 1000, 2000)] == [0, 4, 5]
