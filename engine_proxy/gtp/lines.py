@@ -79,8 +79,9 @@ class Replies:
     def read(self, line: bytes) -> Exchange | None:
         """The exchange to which the line belongs, if any."""
         exchange = self.current
-        # Pachi answers a second analysis command without closing the first reply.
-        if (exchange is None or exchange.command.streams) and self.awaited and (header := _HEADER.match(line)):
+        # Pachi answers a second analysis without closing the first, and KataGo never closes its reply to a bare id.
+        may_be_over = exchange is None or exchange.command.streams or not exchange.command.name
+        if may_be_over and self.awaited and (header := _HEADER.match(line)):
             if exchange:
                 self._finish(exchange)
             exchange = self.current = self._take(header[2].decode())
