@@ -66,7 +66,8 @@ def _load(log: Path, store: sqlite3.Connection) -> None:
                 (ascii(record["id"]), json.dumps(record["game_id"]), *_row(record)),
             )
         except (InputError, LookupError, TypeError, ValueError, AttributeError) as error:
-            raise InputError(f"{log}: the record {record.get('id')!s:.40} cannot be shown: {error!r:.200}") from error
+            cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+            raise InputError(f"{log}: the record {record.get('id')!s:.40} cannot be shown: {cause:.200}") from error
 
 
 def _row(record: dict[str, Any]) -> tuple[int | None, bytes, bytes | None]:
