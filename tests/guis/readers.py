@@ -5,7 +5,8 @@ import re
 import time
 from pathlib import Path
 
-from engine_proxy import read_log
+from engine_proxy import Explanation, read_log
+from engine_proxy.render.selection import notable_points
 from tests.support.clients import PATIENCE, Process
 
 NODE = Path(__file__).parent / "node"
@@ -36,8 +37,9 @@ def visits(line):
 
 def notable(record):
     """The scores that a GUI should be shown."""
-    ranked = sorted(record["scores"].items(), key=lambda item: -item[1])
-    return {point: score for point, score in ranked[:12] if score >= 0.1}
+    points = notable_points(Explanation.from_record(record))
+    assert points
+    return {point: record["scores"][point] for point in points}
 
 
 def as_visits(record):
