@@ -29,6 +29,10 @@ class Device(NamedTuple):
     """The number of channels from which Winograd's convolution is faster than the provider's own."""
     automatic: bool = True
 
+    @property
+    def is_gpu(self) -> bool:
+        return self.name != "cpu"
+
 
 def _built_in(device: Device, _: Any) -> Providers:
     if device.provider not in onnxruntime.get_available_providers():

@@ -107,23 +107,27 @@ class NetworkEvaluator:
                     return
                 batch = positions[start : start + session.batch_size]
                 answers: list[list[Result]] = []
-                for outputs in self._outputs(session, batch, size):
-                    if answers and stopped():
-                        return
-                    answers.append(heads.decode(outputs, batch, self._contract, self._encoding))
+                try:
+                    for outputs in self._outputs(session, batch, size, stopped):
+                        if answers and stopped():
+                            return
+                        answers.append(heads.decode(outputs, batch, self._contract, self._encoding))
+                except runtime.Abandoned:
+                    return
                 yield from map(_mean, zip(*answers, strict=True)) if answers[1:] else answers[0]
 
     def close(self) -> None:
         self._loaded = self._network = None
 
     def _outputs(
-        self, session: runtime.Session, batch: Sequence[Any], size: BoardSize
+        self, session: runtime.Session, batch: Sequence[Any], size: BoardSize, stopped: Callable[[], bool]
     ) -> Generator[Tensors, None, None]:
         """Once for each symmetry in use."""
 
         def run(inputs: Tensors) -> Tensors:
             with naming(self._file.path, "use"):
-                return heads.checked(session.run(inputs), self._contract, len(batch), self._encoding.policy_size(size))
+                outputs = session.run(inputs, stopped)
+                return heads.checked(outputs, self._contract, len(batch), self._encoding.policy_size(size))
 
         inputs = self._encoding.encode(batch, history=self._history, profile=self._profile)
         yield from views(run, inputs, size) if self._symmetries else [run(inputs)]

@@ -1,8 +1,8 @@
 """Runs a graph through ONNX Runtime, in batches that suit its device."""
 
 import math
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,11 @@ _WORK_PER_GPU = 2e12
 """Multiplications in one batch: few enough that partial maps keep coming, and a request to stop is soon seen."""
 _GPU_BATCHES = (1, 8, 32, 64, 128)
 """A GPU prepares kernels and buffers for each shape that it meets, so batches are padded to these."""
+_POLL_SECONDS = 0.1
+
+
+class Abandoned(Exception):
+    """A batch was stopped before its end."""
 
 
 def candidates(name: str) -> list[Device]:
@@ -63,7 +68,7 @@ class Session:
                 break
         else:
             raise EvaluatorError("; ".join(self.refusals))
-        if self.device == CPU:
+        if not self.device.is_gpu:
             # Each core runs its own share of a batch from end to end, which spares them waiting at every layer.
             self._cores = _usable_cores()
             self._threads = ThreadPoolExecutor(self._cores)
@@ -74,17 +79,26 @@ class Session:
         else:
             self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
 
-    def run(self, inputs: Tensors) -> Tensors:
+    def run(self, inputs: Tensors, stopped: Callable[[], bool] = lambda: False) -> Tensors:
+        """A batch of a large network takes seconds on a CPU, so it is abandoned once `stopped()` is true."""
         try:
-            parts = self._run_on_cpu(inputs) if self.device == CPU else self._run_on_gpu(inputs)
+            parts = self._run_on_gpu(inputs) if self.device.is_gpu else self._run_on_cpu(inputs, stopped)
             joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
             return dict(zip(self._outputs, joined, strict=True))
+        except Abandoned:
+            raise
         except Exception as error:
             raise EvaluatorError(f"the network failed on the device {self.device.name}: {_one_line(error)}") from error
 
-    def _run_on_cpu(self, inputs: Tensors) -> list[list[Any]]:
-        shares = _split(inputs, -(-_count(inputs) // self._cores))
-        return list((self._threads.map if shares[1:] else map)(self._run, shares))
+    def _run_on_cpu(self, inputs: Tensors, stopped: Callable[[], bool]) -> list[list[Any]]:
+        shares, options = _split(inputs, -(-_count(inputs) // self._cores)), onnxruntime.RunOptions()
+        options.log_severity_level = _FATAL_ONLY
+        running = [self._threads.submit(self._run, share, options) for share in shares]
+        while wait(running, _POLL_SECONDS).not_done:
+            if stopped():
+                options.terminate = True
+                raise Abandoned
+        return [share.result() for share in running]
 
     def _run_on_gpu(self, inputs: Tensors) -> list[list[Any]]:
         while True:
@@ -104,8 +118,8 @@ class Session:
             inputs = {name: value[np.arange(size) % count] for name, value in inputs.items()}
         return [output[:count] for output in self._run(inputs)]
 
-    def _run(self, inputs: Tensors) -> list[Any]:
-        return list(self._session.run(self._outputs, inputs))
+    def _run(self, inputs: Tensors, options: Any = None) -> list[Any]:
+        return list(self._session.run(self._outputs, inputs, options))
 
     def _load(self) -> None:
         self._session: Any = None  # Its memory is needed for the next one.
@@ -115,7 +129,7 @@ class Session:
         try:
             self._open(self._model.onnx, whole=True)
         except Exception:
-            if self.device == CPU:
+            if not self.device.is_gpu:
                 raise
             self._open(self._model.onnx, whole=False)
             self.refusals.append(f"{self.device.name} lacks some of this network's operations, which run on the CPU")
@@ -127,7 +141,7 @@ class Session:
         if isinstance(self._model.onnx, Path) and isinstance(graph, bytes):
             folder = str(self._model.onnx.parent)
             options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)
-        if whole and self.device != CPU:
+        if whole and self.device.is_gpu:
             options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         # With its own fallback on, ONNX Runtime would print the error and move to the CPU.
         providers = self.device.attach(self.device, options)
@@ -135,7 +149,7 @@ class Session:
         if self.device.provider not in self._session.get_providers():
             raise EvaluatorError("ONNX Runtime could not load its libraries")
         self._outputs = [output.name for output in self._session.get_outputs()]
-        if self.device != CPU:  # Some libraries are loaded only when first used.
+        if self.device.is_gpu:  # Some libraries are loaded only when first used.
             self._run({entry.name: np.zeros([1, *entry.shape[1:]], np.float32) for entry in self._session.get_inputs()})
             self.refusals.clear()  # That another way to the same GPU failed is of no interest.
 

@@ -1,11 +1,10 @@
 """`explain` is about the engine's board, and the move that was meant."""
 
 import shutil
-import sys
 
 import pytest
 
-from tests.support.clients import Gtp
+from tests.support.clients import AGREEABLE_ENGINE, Gtp
 
 QUICK = "method iyer"
 
@@ -153,13 +152,8 @@ def test_the_engines_own_defaults_are_seen(gnugo, small_network, tmp_path):
         assert "another board" in proxy.ask("explain")
 
 
-AGREEABLE_ENGINE = (
-    "import sys\nfor line in sys.stdin:\n    i = line.split()[0]\n    print(f'={i * i.isdigit()} \\n', flush=True)"
-)
-
-
 def test_gogui_set_up_commands(small_network):
-    with Gtp.proxy([sys.executable, "-c", AGREEABLE_ENGINE], "--model", small_network) as proxy:
+    with Gtp.proxy(AGREEABLE_ENGINE, "--model", small_network) as proxy:
         proxy.do("boardsize 5", "gogui-setup b A1 w B2", "gogui-setup_player w")
         assert proxy.explain(QUICK)["position"]["to_move"] == "white"
         proxy.do("gogui-play_sequence w C3 b D4", "play_sequence w E5")

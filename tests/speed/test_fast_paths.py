@@ -108,3 +108,12 @@ def test_a_gpu_gives_the_answers_of_the_cpu(device, channels):
         pytest.skip(f"GPU: {session.refusals[0]}")
     assert session.refusals == []
     assert_plain_answers(session, model, inputs)
+
+
+def test_a_batch_on_the_cpu_can_be_abandoned(monkeypatch):
+    monkeypatch.setattr(runtime, "_POLL_SECONDS", 0)
+    model, inputs = tower(19, 19, 256, np.random.default_rng(4))
+    session = runtime.Session(model, [devices.CPU])
+    with pytest.raises(runtime.Abandoned):
+        session.run(inputs, stopped=lambda: True)
+    assert_plain_answers(session, model, inputs)

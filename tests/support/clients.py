@@ -5,11 +5,18 @@ import queue
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 import threading
 
 PROXY = shutil.which("engine-proxy", path=sysconfig.get_path("scripts"))
 PATIENCE = 120
+AGREEABLE_ENGINE = [
+    sys.executable,
+    "-c",
+    "import sys\nfor line in sys.stdin: word = line.split()[0]; print(f'={word * word.isdigit()} \\n', flush=True)",
+]
+"""Accepts every GTP command, and does nothing."""
 
 
 def run_proxy(*words, **options):

@@ -1,0 +1,118 @@
+"""Checks and times each device present, on whole 19x19 maps through GTP: python -m benchmarks.devices
+
+Each map is compared with the one that the plain float32 graph gives on the CPU. Needs no engine.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from adapters.go.rules import Rules
+from adapters.networks import devices, runtime
+from adapters.networks.encodings import ENCODINGS
+from adapters.networks.evaluator import NetworkEvaluator
+from adapters.records import read_game
+from benchmarks.measuring import header, recorded_positions, row, seconds, set_up, timed
+from explain.driver import Driver
+from explain.method import Question
+from explain.methods import DEFAULT_METHOD
+from tests.support import katago_files
+from tests.support.clients import AGREEABLE_ENGINE, Gtp
+from tests.support.resources import SMALL_NETWORK
+
+METHODS = ("paper", DEFAULT_METHOD)
+SLOW = 3600
+
+
+def position_of(path, ply):
+    return replace(read_game(str(path)).at(ply), rules=Rules(), komi=7.5).position()
+
+
+def reference_maps(network, positions):
+    plain = NetworkEvaluator(network, "go", [devices.CPU._replace(winograd_from=None)], "network", False, False, None)
+    driver, maps = Driver(plain), {method: [] for method in METHODS}
+    for position in (position_of(*each) for each in positions):
+        for method in METHODS:
+            maps[method].append(driver.explain(Question(position, driver.best_move(position)), method))
+    return maps
+
+
+def agreement(record, reference):
+    """The correlation of two maps, and how many of the top ten points they share."""
+    points = sorted(record["scores"] | reference.scores)
+    ours, theirs = (np.array([scores.get(p, 0) for p in points]) for scores in (record["scores"], reference.scores))
+    tops = [set(np.argsort(-scores, kind="stable")[:10]) for scores in (ours, theirs)]
+    return np.corrcoef(ours, theirs)[0, 1], len(tops[0] & tops[1])
+
+
+def measure(name, network, device, method, positions, references):
+    """Whether the device worked. Each call has a proxy of its own, which has nothing cached."""
+    flags = ["--model", network, "--device", device, "--method", method, "--seconds", "none"]
+    times, agreements = [], []
+    with Gtp([sys.executable, "-m", "engine_proxy", "gtp", *flags, "--", *AGREEABLE_ENGINE]) as proxy:
+        for position, reference in zip([(positions[0][0], 9), *positions], [None, *references], strict=True):
+            set_up(proxy, *position)
+            elapsed, reply = timed(proxy.ask, "explain json", SLOW)
+            if reply.startswith("?"):
+                row(name, device, "", reply[2:], "", "")
+                return False
+            record = json.loads(reply[1:])
+            assert (record["complete"], record["evaluator"]["device"]) == (True, device)
+            if reference:
+                times.append(elapsed)
+                agreements.append(agreement(record, reference))
+    correlations, shared = zip(*agreements, strict=True)
+    notice = f" ({notice})" if (notice := record["evaluator"]["notice"]) else ""
+    row(name, device + notice, f"`{method}`", seconds(*times), f"{min(correlations):.6f}", min(shared))
+    return True
+
+
+def encoded_edits(position):
+    edited = [edit.position for edit in position.edits(0) if edit.position]
+    return ENCODINGS["katago"].encode([position, *edited], history=False)
+
+
+def report(seed, count):
+    present = [device.name for device in runtime.DEVICES[::-1] if device.absence() is None]
+    positions = recorded_positions(count, seed)
+    boards = [position_of(*each) for each in positions]
+    inputs = encoded_edits(boards[0])
+    header("Network", "Device", "Method", "Time", "Lowest correlation", "Fewest of the top 10")
+    row("any", "cpu", "edits and encoding alone", seconds(*(timed(encoded_edits, b)[0] for b in boards)), "", "")
+    with tempfile.TemporaryDirectory() as folder:
+        networks = [("b6c96", SMALL_NETWORK, positions)]
+        if present != ["cpu"]:
+            katago_files.write_network(large := Path(folder, "b28.bin"), 15, katago_files.B28)
+            networks.append(("b28, random weights", large, positions[:2]))
+        for name, network, cases in networks:
+            references = reference_maps(network, cases)
+            for device in present:
+                for method in METHODS:
+                    if not measure(name, network, device, method, cases, references[method]):
+                        break
+            if present != ["cpu"]:
+                time_pytorch(name, network, inputs)
+    if sys.platform == "linux":
+        print("\nGPUs that Vulkan lists:", ", ".join(devices.vulkan_gpus()) or "none")
+
+
+def time_pytorch(name, network, inputs):
+    try:
+        from benchmarks.torch_graph import forward_times
+    except ImportError:
+        return
+    for precision, elapsed in forward_times(network, inputs).items():
+        row(name, f"PyTorch on CUDA, {precision}", "the forward pass alone", seconds(elapsed), "", "")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="chooses the positions")
+    parser.add_argument("--positions", type=int, default=7)
+    arguments = parser.parse_args()
+    report(arguments.seed, arguments.positions)
