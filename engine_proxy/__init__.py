@@ -6,37 +6,52 @@ from typing import TYPE_CHECKING
 from explain.errors import EvaluatorError, ExplainError, InputError
 
 if TYPE_CHECKING:
+    from adapters.networks.torch_export import export_module as export_module
+    from adapters.python_agents import Board, FunctionAgent, ModelAgent
     from engine_proxy.explainer import Explainer
     from engine_proxy.log import read_log
+    from engine_proxy.render.output import save_explanation
     from engine_proxy.render.text import as_text
     from engine_proxy.settings import Settings, load_settings
+    from engine_proxy.view.report import write_report
     from explain.driver import Progress
     from explain.explanation import EvaluatorInfo, Explanation
 
 __all__ = [
+    "Board",
     "EvaluatorError",
     "EvaluatorInfo",
     "ExplainError",
     "Explainer",
     "Explanation",
+    "FunctionAgent",
     "InputError",
+    "ModelAgent",
     "Progress",
     "Settings",
     "as_text",
     "load_settings",
     "read_log",
+    "save_explanation",
+    "write_report",
 ]
 
 # Imported on first use, so that a GUI's handshake does not wait for NumPy.
 _HOMES = {
+    "Board": "adapters.python_agents",
     "EvaluatorInfo": "explain.explanation",
     "Explainer": "engine_proxy.explainer",
     "Explanation": "explain.explanation",
+    "FunctionAgent": "adapters.python_agents",
+    "ModelAgent": "adapters.python_agents",
     "Progress": "explain.driver",
     "Settings": "engine_proxy.settings",
     "as_text": "engine_proxy.render.text",
+    "export_module": "adapters.networks.torch_export",  # Not in __all__, since it needs PyTorch.
     "load_settings": "engine_proxy.settings",
     "read_log": "engine_proxy.log",
+    "save_explanation": "engine_proxy.render.output",
+    "write_report": "engine_proxy.view.report",
 }
 
 if not TYPE_CHECKING:

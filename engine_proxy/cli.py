@@ -15,6 +15,7 @@ COMMANDS = {
     "explain": "explain one move of a game record or a FEN",
     "review": "explain the mistakes, or every move, of game records",
     "match": "play two engines against each other, and explain every move",
+    "report": "build one HTML page from a log",
     "setup": "find your engines, and print what to enter in each GUI",
     "doctor": "check the engine, the model and the device",
     "export": "write a network, or a PyTorch agent, as ONNX",

@@ -83,11 +83,14 @@ def read_lines(path: Path) -> Iterator[dict[str, Any]]:
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             for number, line in enumerate(file, 1):
-                if line.strip() and not '{"id"'.startswith(line.strip()[:5]):
-                    raise InputError(f"{path}, line {number}: this is not a record of an explanation")
+                if line.strip() and not line.lstrip().startswith("{"):
+                    raise InputError(f"{path}, line {number}: this is not a line of a log")
                 try:
-                    yield json.loads(line)
+                    record = json.loads(line)
                 except json.JSONDecodeError:
                     continue
+                if "id" not in record:
+                    raise InputError(f"{path}, line {number}: a line of a log must have an id")
+                yield record
     except OSError as error:
         raise InputError(f"cannot read the log {path}: {error.strerror}") from error
