@@ -44,7 +44,9 @@ class _Editor:
 
     def blockers(self, square: chess.Square) -> Iterator[Edit]:
         """A new man or, where the side can have no more, the one that is furthest from the move."""
-        for colour in (not self._board.turn, self._board.turn):
+        # On the move's goal an enemy would not block it, but be taken.
+        first = self._board.turn if square == self._move.to_square else not self._board.turn
+        for colour in (first, not first):
             added = _humblest(square, colour)
             words = piece_words(added)
             condition = f"With a {words} on {chess.square_name(square)}"

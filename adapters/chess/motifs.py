@@ -18,7 +18,7 @@ def find_motifs(before: chess.Board, move: chess.Move) -> list[Motif]:
     found = list(_discoveries(before, after, move))
     if not before.is_castling(move) and _is_safe(after, move.to_square):
         found += [*_forks(after, move.to_square), *_pins_and_skewers(after, move)]
-    return [*_mate_threats(after), *found, *_used_pins(before, after, move)]
+    return [*_mate_threats(after), *found, *_used_pins(before, after, move), *_captures(before, move)]
 
 
 def _motif(name: str, squares: list[chess.Square], text: str) -> Motif:
@@ -112,3 +112,8 @@ def _used_pins(before: chess.Board, after: chess.Board, move: chess.Move) -> Ite
         is_stuck = before.is_pinned(victim, square) and goal not in after.pin(victim, square)
         if is_stuck and _is_prey(after, goal, square):
             yield _motif("pin", [square, _king(after)], f"attacks {man_words(after, square)}, which is pinned")
+
+
+def _captures(before: chess.Board, move: chess.Move) -> Iterator[Motif]:
+    if before.color_at(move.to_square) == (not before.turn):
+        yield _motif("capture", [move.to_square], f"takes {man_words(before, move.to_square)}")

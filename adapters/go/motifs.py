@@ -53,7 +53,11 @@ def find_motifs(before: "GoPosition", move: int) -> list[Motif]:
 
     beside, own = grid.stones_beside(before.stones, [move]), after.stones[move]
     chains = sorted(grid.chains(before.stones), key=lambda chain: -len(chain[0]))
-    neighbours = [(chain, liberties) for chain, liberties in chains if beside.intersection(chain)]
+    neighbours = [
+        (sorted(chain, key=lambda point: point not in beside), liberties)
+        for chain, liberties in chains
+        if beside.intersection(chain)
+    ]
     liberties_after = {point: liberties for chain, liberties in grid.chains(after.stones) for point in chain}
     caught, found = _caught(after, after.stones), []
     for chain, liberties in neighbours:

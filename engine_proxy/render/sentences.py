@@ -8,7 +8,8 @@ from explain.explanation import Explanation
 Record = dict[str, Any]
 _OPPONENT = {"black": "White", "white": "Black"}
 _MATE = 40
-_WORTH_TELLING = 0.1
+_WORTH_TELLING = 0.05
+_LINE_SHOWN = 6
 
 
 def caveats(explanation: Explanation) -> Iterator[str]:
@@ -24,7 +25,7 @@ def caveats(explanation: Explanation) -> Iterator[str]:
         context = ", which the engine's search chose, so the map may miss its reason" if chosen else ""
         yield f"The evaluator itself prefers {assessment['best']} and dislikes {move}{context}."
     if "flat" in verdicts and explanation.complete:
-        yield f"No point matters much: no edit that leaves {move} legal changes its standing by more than a little."
+        yield f"No point matters much: no edit that leaves {move} legal clearly changes its standing."
 
 
 def verdict(explanation: Explanation) -> Iterator[str]:
@@ -41,34 +42,38 @@ def verdict(explanation: Explanation) -> Iterator[str]:
 
 
 def tactic(explanation: Explanation) -> Iterator[str]:
-    """The move's own motif, or else the first that follows it in the main line."""
+    """The move's own motif, or else one that follows it in the main line."""
     assessment = explanation.assessment
-    is_mistake = "mistake" in assessment.get("verdicts", ())
-    for motif in assessment.get("motifs", ()):
+    motifs = [motif for motif in assessment.get("motifs", ()) if motif["ply"] == 0]
+    if "mistake" not in assessment.get("verdicts", ()):
+        motifs += [motif for motif in assessment.get("motifs", ()) if motif["ply"] == 2 or motif["name"] == "mate"]
+    # A capture is plain to see, and told only for want of anything else.
+    for motif in sorted(motifs, key=lambda motif: motif["name"] == "capture"):
         if motif["ply"] == 0:
             yield f"The move {motif['move']} {motif['text']}."
             return
-        if motif["ply"] % 2 == 0 and not is_mistake:
+        if motif["ply"] % 2 == 0 and motif["name"] != "capture":
             line = " ".join(assessment["move"]["line"][: motif["ply"]])
             yield f"In the main line, after {line}, {motif['move']} {motif['text']}."
             return
 
 
 def evidence_sentences(explanation: Explanation) -> Iterator[str]:
-    """The best piece of evidence on an occupied point, then on an empty one, then the others."""
+    """The strongest evidence on an occupied point, then on an open one, then the rest, and what else is known."""
     told: dict[str, str] = {}
     for point in explanation.top(len(explanation.scores)):
-        if explanation.scores[point] < _WORTH_TELLING:
-            break
-        if _is_telling(explanation, explanation.evidence[point]):
+        if explanation.evidence[point]["telling"] and explanation.scores[point] >= _WORTH_TELLING:
             told.setdefault(explanation.evidence[point]["condition"], point)
-    points = list(told.values())
-    leaders = [[p for p in points if explanation.role(p) in roles][:1] for roles in (("for", "against"), ("open",))]
-    for point in dict.fromkeys([*leaders[0], *leaders[1], *points]):
+    occupied = [point for point in told.values() if explanation.role(point) in ("for", "against")]
+    empty = [point for point in told.values() if explanation.role(point) == "open"]
+    for point in (*occupied[:1], *empty[:1], *occupied[1:], *empty[1:]):
         yield evidence_sentence(explanation, point)
-    if threats := explanation.assessment.get("threats"):
+    assessment = explanation.assessment
+    if len(line := assessment.get("move", {}).get("line", ())) > 2:
+        yield f"The main line runs {' '.join(line[:_LINE_SHOWN])}."
+    if threats := assessment.get("threats"):
         opponent = _OPPONENT[explanation.position["to_move"]]
-        yield f"{opponent}'s biggest threats, whichever move is played: {', '.join(threats)}."
+        yield f"{opponent}'s threats, which would need an answer: {', '.join(threats)}."
 
 
 def evidence_sentence(explanation: Explanation, point: str) -> str:
@@ -84,16 +89,12 @@ def evidence_sentence(explanation: Explanation, point: str) -> str:
     best, mover = evidence.get("best"), explanation.position["to_move"].capitalize()
     if best and best != move:
         effect += f" and {mover} would {'prefer' if versus else 'play'} {best}"
-    elif best and explanation.assessment["best"] != move:
-        effect += f" and {mover} would play it"
+        if "margin" in evidence and not versus:
+            worth = evidence["value"] - evidence["margin"]
+            effect += f" ({_mate(worth) or format(worth, '+.1f')})"
+    elif best and explanation.assessment.get("margin", {}).get("value", 0) < -explanation.evaluator.temperature:
+        effect += f" and {mover} would {'prefer' if versus else 'play'} it"
     return f"{evidence['condition']}, {effect}."
-
-
-def _is_telling(explanation: Explanation, evidence: Record) -> bool:
-    """That a move needs its own piece and square goes without saying, and a part in the main line is no change."""
-    if not evidence["legal"] or (explanation.versus and "margin" not in evidence):
-        return False
-    return "terms" not in evidence or bool(evidence["terms"]["worth"] >= _WORTH_TELLING)
 
 
 def _change(explanation: Explanation, evidence: Record, name: str) -> str:

@@ -62,6 +62,12 @@ def as_findings(trials: Iterable[Trial], effects: Mapping[str, Effect], full_sca
     )
 
 
+def flatness(effects: Mapping[str, Effect]) -> list[str]:
+    """The verdict "flat", if nothing but the opponent's threats changes the move's standing by much."""
+    matters = any(effect.evidence["telling"] and effect.evidence["role"] != "threat" for effect in effects.values())
+    return [] if matters else ["flat"]
+
+
 def rounded(**numbers: float | None) -> dict[str, float]:
     """Without those that are unknown."""
     return {name: round(float(number), DECIMALS) for name, number in numbers.items() if number is not None}

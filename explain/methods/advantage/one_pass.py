@@ -9,7 +9,7 @@ import numpy as np
 
 from explain.evaluation import Request
 from explain.method import Findings, Probe, Question, action_values
-from explain.methods.advantage.effects import AGAINST_WEIGHT, Effect, Trial, as_findings, by_point, rounded
+from explain.methods.advantage.effects import AGAINST_WEIGHT, Effect, Trial, as_findings, by_point, flatness, rounded
 from explain.methods.advantage.judgement import Option, judge
 from explain.methods.advantage.ordering import by_promise, first_guess
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
@@ -64,9 +64,7 @@ class OnePass:
             found.assessment.update(self._assessment())
             threats = sorted(self._threats, key=lambda point: -self._threats[point])
             found.assessment["threats"] = threats[:_THREATS_LISTED]
-            # An edit that makes the move illegal says nothing about how good it is.
-            if all(abs(effect.raw) < _SLIGHT or not effect.evidence["legal"] for effect in effects.values()):
-                found.assessment["verdicts"] = [*found.assessment["verdicts"], "flat"]
+            found.assessment["verdicts"] = [*found.assessment["verdicts"], *flatness(effects)]
         return found
 
     @cached_property
@@ -105,7 +103,8 @@ class OnePass:
         question = self._question
         after = action_values([trial.probes[0] for trial in fresh], self._temperature)
         shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
-        against = 1 if self._is_disliked or question.versus is not None else AGAINST_WEIGHT
+        is_versus = question.versus is not None
+        against = 1 if self._is_disliked or is_versus else AGAINST_WEIGHT
         for trial, row in zip(fresh, shift.rows(), strict=True):
             edit, is_legal = trial.edit, not math.isnan(row.value)
             assert edit.position
@@ -118,11 +117,13 @@ class OnePass:
                     self._threats[edit.point] = row.diversion
             evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
             evidence |= {"best": edit.position.move_name(row.best), "change": round(-row.drop, 4)}
-            evidence |= {"value_before": shift.value_before, "probability_before": row.probability_before}
+            evidence |= {"value_before": shift.value_before, "probability_before": shift.probability_before}
             if is_legal:
                 evidence |= {"value": row.value, "probability": row.probability}
-            if question.versus is not None:
+            if is_versus:
                 evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
+            # That a move needs its own point goes without saying.
+            evidence["telling"] = is_legal and abs(row.drop) >= _SLIGHT and (row.margin is not None or not is_versus)
             trial.effect = Effect(raw, evidence)
 
     def _beyond_control(self, control: Edit, effect: Effect) -> Effect:
@@ -163,7 +164,9 @@ def _asked(trials: list[Trial]) -> list[Probe]:
 
 
 def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:
-    return all(abs(effects[point].raw) < _SLIGHT for point in group.edit.changed if point in effects)
+    """Whether the group is near enough to have been probed, and no single member has made a difference."""
+    sizes = [abs(effects[point].raw) for point in group.edit.changed if point in effects]
+    return bool(sizes) and max(sizes) < _SLIGHT
 
 
 def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:

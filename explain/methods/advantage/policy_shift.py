@@ -20,7 +20,6 @@ class Shift(NamedTuple):
     """How much more the move's odds fall, because the edit makes some other move urgent."""
     value: float
     """NaN if the move is now illegal."""
-    probability_before: float
     probability: float
     best: int
     margin: float | None
@@ -33,6 +32,8 @@ class PolicyShift:
         self._before, self._after, self._move, self._versus = before, after, move, versus
         self._temperature = temperature
         self.value_before = round(float(before[move]), DECIMALS)
+        logits = before[None] / np.float32(temperature)
+        self.probability_before = round(float(np.exp(logits[0, move] - _log_sum(logits)[0])), DECIMALS)
         self.margin_before = None if versus is None else float(before[move] - before[versus])
 
     def rows(self) -> Iterator[Shift]:
@@ -58,7 +59,8 @@ class PolicyShift:
             differences = (values[:, move] - values[:, self._versus]).tolist()
             margins = [None if np.isnan(difference) else difference for difference in differences]
         diversions = np.nan_to_num(odds_before - odds - drops)
-        columns = np.array([drops, diversions, values[:, move], _chance(odds_before), _chance(odds)], np.float64)
+        chances = np.exp(after[:, move] - _log_sum(after))
+        columns = np.array([drops, diversions, values[:, move], chances], np.float64)
         best = np.where(np.isnan(values), -np.inf, values).argmax(axis=1).tolist()
         return map(Shift, *columns.round(DECIMALS).tolist(), best, margins)
 
@@ -83,8 +85,3 @@ def _log_sum(rows: Values) -> Values:
     weights = np.fmax(np.exp(rows - peaks[:, None]), 0)
     sums: Values = peaks + np.log(np.maximum(weights.sum(axis=1), 1))
     return sums
-
-
-def _chance(log_odds: Values) -> Values:
-    chances: Values = (1 + np.tanh(log_odds / 2)) / 2
-    return chances

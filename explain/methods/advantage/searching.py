@@ -9,10 +9,10 @@ import numpy as np
 
 from explain.evaluation import Request
 from explain.method import Findings, Probe, Question
-from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, rounded
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
 from explain.methods.advantage.judgement import judge
 from explain.methods.advantage.readings import Change, Reading, change, option, prospects
-from explain.position import Edit, Position
+from explain.position import Edit, Mark, Position
 
 WEIGHTS = {"worth": 0.3, "margin": 0.15, "acts": 0.35, "serves": 0.15, "touched": 0.05}
 """Fitted by benchmarks/quality_fit.py."""
@@ -23,11 +23,12 @@ _CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 26, 6
 _BLOCKER_DOUBT = 0.25
 """A quick search misjudges one more pawn far less often than a missing piece, which is therefore looked at first."""
 _LIKE_EDITS = 5
-_LINE_PLIES = 8
+_LINE_PLIES = 12
 _LINE_DECAY = 0.85
 """What is left of a point's part in a line with each further pair of moves."""
 _NOISE = 0.03
-_SLIGHT = 0.15
+_OFTEN, _ALWAYS = 0.4, 0.8
+"""Parts in the main lines."""
 _DISLIKED, _FORCED = 0.15, 0.25
 """Differences in prospects between the move and its best rival."""
 
@@ -145,8 +146,7 @@ class Searching:
         disliked = prospects(best, self._temperature) - own >= _DISLIKED
         forced = bool(not self._best and rival and own - prospects(rival, self._temperature) >= _FORCED)
         judged = judge(self._question, move, rival, disliked=disliked, forced=forced)
-        if all(each.evidence["terms"]["worth"] < _SLIGHT or not each.evidence["legal"] for each in effects.values()):
-            judged["verdicts"].append("flat")
+        judged["verdicts"] += flatness(effects)
         return {**rounded(value=move.value, win=best.win, lead=best.lead), "best": best.line[0], **judged}
 
 
@@ -171,9 +171,9 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
     if edit.occupied:
         role = "against" if helps else "for"
     else:
-        role = "open" if not helps and (not after.move or any(terms[part] for part in _PARTS)) else "threat"
+        role = "open" if not helps and _is_needed(edit, after, max(terms[part] for part in _PARTS)) else "threat"
     evidence: dict[str, Any] = {"edit": edit.note, "condition": edit.condition, "role": role}
-    evidence |= {"legal": bool(after.move), "terms": rounded(**terms)}
+    evidence |= {"legal": bool(after.move), "telling": measured.is_telling, "terms": rounded(**terms)}
     for suffix, (move, rival) in (("_before", before), ("", after)):
         if move:
             numbers = rounded(value=move.value, win=move.win, margin=move.value - rival.value if rival else None)
@@ -181,3 +181,13 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
     if any(after):
         evidence["best"] = max(filter(None, after), key=lambda choice: choice.value).line[0]
     return Effect(-size if helps else size, evidence)
+
+
+def _is_needed(edit: Edit, after: Reading, part: float) -> bool:
+    """Whether the move's own play runs through an empty point. A man put there that must be taken is a threat."""
+    if not after.move or part >= _ALWAYS:
+        return True
+    if part < _OFTEN or not after.rival or after.rival.value <= after.move.value:
+        return part >= _OFTEN
+    assert edit.position
+    return Mark(edit.point, 0, "serves") not in edit.position.trace(after.rival.line[:1])

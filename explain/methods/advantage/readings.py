@@ -1,0 +1,92 @@
+"""Two searches of one position, for the move and for its rivals, and how an edit changes what they find."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from explain.method import Probe
+from explain.methods.advantage.judgement import Option
+
+_VALUE_SCALE = 4 / math.log(10)
+"""Four logits, or pawns, make the odds of a game ten times better."""
+_UNRIVALLED = 10.0
+"""The margin of a move that has no alternative."""
+_WHOLE_STRETCH = 3.0
+"""The change in the margin's logarithm that counts in full: from level to about twenty."""
+_CLEAR_MARGIN, _CLEAR_EDGE, _CLEAR_STRETCH = 0.5, 0.12, 0.7
+
+
+class Reading(NamedTuple):
+    """Either is None if it is illegal."""
+
+    move: Option | None
+    rival: Option | None
+
+
+class Change(NamedTuple):
+    worth: float
+    """0..1: the move's prospects change, and its margin changes too, so that it is not just material."""
+    margin: float
+    """0..1: the move is less preferred."""
+    harm: float
+    """Negative if the edit helps the move."""
+    is_telling: bool = False
+    """Whether the edit clearly turns the choice between the move and its rival."""
+
+    def beyond(self, other: "Change") -> "Change":
+        worth, margin = max(0, self.worth - other.worth), max(0, self.margin - other.margin)
+        return Change(worth, margin, self.harm - other.harm, self.is_telling and not other.is_telling)
+
+
+def option(probe: Probe | None) -> Option | None:
+    """The best of the moves that a probe asked about."""
+    if not probe or not (result := probe.result):
+        return None
+    move = int(np.nanargmax(result.values))
+    line = result.line or (probe.request.position.move_name(move),)
+    return Option(line, float(result.values[move]), result.win, result.lead)
+
+
+def prospects(choice: Option, temperature: float) -> float:
+    """0..1. An engine's own odds reach 100% so early that they hide most of what an edit does."""
+    return _logistic(choice.value / temperature / _VALUE_SCALE)
+
+
+def change(before: Reading, after: Reading, temperature: float, *, versus: bool) -> Change:
+    assert before.move
+    if versus and not after.rival:
+        return Change(1, 1, -1) if after.move else Change(0, 0, 0)
+    if not after.move:
+        return Change(1, 1, 1)
+    old, new = (
+        (move.value - rival.value) / temperature if rival else _UNRIVALLED
+        for move, rival in ((before.move, before.rival), (after.move, after.rival))
+    )
+    loss = prospects(before.move, temperature) - prospects(after.move, temperature)
+    stretch, preference = (_signed_log(old) - _signed_log(new)) / _WHOLE_STRETCH, _logistic(old) - _logistic(new)
+    harm = preference + loss
+    if versus and before.rival and after.rival:  # Swapping the two moves must only swap the signs.
+        loss = max(abs(loss), abs(prospects(before.rival, temperature) - prospects(after.rival, temperature)))
+        harm, preference = stretch, abs(preference)
+    elif old < -1:  # A poor move cannot be much less preferred. What matters is what would mend it.
+        harm, preference = stretch, abs(preference)
+    # A move that is still the clear choice, only in a worse position, has not been touched.
+    is_turned = versus or (new < _CLEAR_MARGIN if old > 0 else new > -_CLEAR_MARGIN)
+    is_telling = is_turned and abs(_edge(before, temperature) - _edge(after, temperature)) >= _CLEAR_EDGE
+    is_telling |= is_turned and abs(stretch) >= _CLEAR_STRETCH
+    return Change(math.sqrt(abs(loss) * min(1.0, abs(stretch))), math.sqrt(max(0, preference)), harm, is_telling)
+
+
+def _edge(reading: Reading, temperature: float) -> float:
+    """The move's prospects less its rival's. Material that costs both alike leaves it near 0."""
+    move, rival = (prospects(choice, temperature) if choice else 0 for choice in reading)
+    return move - rival
+
+
+def _logistic(x: float) -> float:
+    return (1 + math.tanh(x / 2)) / 2
+
+
+def _signed_log(x: float) -> float:
+    return math.copysign(math.log1p(abs(x)), x)
