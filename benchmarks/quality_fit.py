@@ -17,6 +17,8 @@ from explain.method import Question
 from explain.methods.advantage.searching import WEIGHTS
 
 SETS = {"chess-pieces": removable, "chess-squares": places}
+_SHARES = (0.9, 0.1)
+"""Of each set in the loss. The first has four times the positions, and a target that is far harder to meet."""
 _FOLDS = 4
 _NEWTON_STEPS = 10
 
@@ -47,10 +49,13 @@ def fit(tables: list[Table]) -> Floats:
     """Logistic regression on each pair of a labelled and an unlabelled point of one set. The weights sum to 1."""
     pairs = [table.terms[table.labels][:, None] - table.terms[~table.labels] for table in tables]
     gaps = np.concatenate([each.reshape(-1, len(WEIGHTS)) for each in pairs])
+    counts = [each.size // len(WEIGHTS) for each in pairs]
+    shares = np.repeat(np.divide(_SHARES, counts), counts)
     weights = np.zeros(len(WEIGHTS))
     for _ in range(_NEWTON_STEPS):
         doubts = 1 / (1 + np.exp(gaps @ weights))
-        weights += np.linalg.solve(gaps.T @ (gaps * (doubts * (1 - doubts))[:, None]), gaps.T @ doubts)
+        curvature = gaps.T @ (gaps * (shares * doubts * (1 - doubts))[:, None])
+        weights += np.linalg.solve(curvature, gaps.T @ (shares * doubts))
     return weights / weights.sum()
 
 

@@ -17,6 +17,8 @@ from adapters.chess.moves import MOVE_TABLE, move_index, push_move, read_move
 from explain.errors import InputError
 from explain.position import Colour, Edit, Mark, Motif
 
+_INDICES = {(move.from_square, move.to_square, move.promotion): index for index, move in enumerate(MOVE_TABLE)}
+
 
 class ChessPosition:
     """Always safe to send to an engine, and without a past."""
@@ -66,7 +68,7 @@ class ChessPosition:
     @cached_property
     def legal(self) -> NDArray[np.bool_]:
         flags = np.zeros(len(MOVE_TABLE), np.bool_)
-        flags[[move_index(self.board, move) for move in self.board.generate_legal_moves()]] = True
+        flags[[_index(self.board, move) for move in self.board.generate_legal_moves()]] = True
         flags.flags.writeable = False
         return flags
 
@@ -111,3 +113,10 @@ class ChessPosition:
 
     def __repr__(self) -> str:
         return f"<ChessPosition {self.fen}>"
+
+
+def _index(board: chess.Board, move: chess.Move) -> int:
+    """A short cut to `move_index` for every move that cannot be castling."""
+    if board.kings >> move.from_square & 1:
+        return move_index(board, move)
+    return _INDICES[move.from_square, move.to_square, move.promotion]

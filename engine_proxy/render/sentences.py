@@ -8,6 +8,7 @@ from explain.explanation import Explanation
 Record = dict[str, Any]
 _OPPONENT = {"black": "White", "white": "Black"}
 _MATE = 40
+"""In pawns."""
 _WORTH_TELLING = 0.05
 _LINE_SHOWN = 6
 
@@ -88,10 +89,10 @@ def evidence_sentence(explanation: Explanation, point: str) -> str:
         effect = f"{move} {_change(explanation, evidence, 'probability' if 'probability' in evidence else 'value')}"
     best, mover = evidence.get("best"), explanation.position["to_move"].capitalize()
     if best and best != move:
-        effect += f" and {mover} would {'prefer' if versus else 'play'} {best}"
+        effect += f" and {mover} would {'prefer' if best == versus else 'play'} {best}"
         if "margin" in evidence and not versus:
-            worth = evidence["value"] - evidence["margin"]
-            effect += f" ({_mate(worth) or format(worth, '+.1f')})"
+            worth = _amount(explanation, round(evidence["value"] - evidence["margin"], 2))
+            effect += f" ({worth.removesuffix(' ' + _unit(explanation))})"
     elif best and explanation.assessment.get("margin", {}).get("value", 0) < -explanation.evaluator.temperature:
         effect += f" and {mover} would {'prefer' if versus else 'play'} it"
     return f"{evidence['condition']}, {effect}."
@@ -100,15 +101,14 @@ def evidence_sentence(explanation: Explanation, point: str) -> str:
 def _change(explanation: Explanation, evidence: Record, name: str) -> str:
     before, after = evidence[f"{name}_before"], evidence[name]
     if name == "probability":
-        old, new, unit = _percent(before), _percent(after), ""
+        old, new = _percent(before), _percent(after)
     else:
-        old, new, unit = f"{before:+.1f}", f"{after:+.1f}", f" {_plural_unit(explanation)}"
-        if name == "value":
-            old, new = _mate(before) or old, _mate(after) or new
-            old, unit = (old + unit * (not _mate(before)), "") if _mate(after) else (old, unit)
+        old, new = (_amount(explanation, number, is_gap=name == "margin") for number in (before, after))
     if old == new:
-        return f"stays at {new}{unit}"
-    return f"{'falls' if after < before else 'rises'} from {old} to {new}{unit}"
+        return f"stays at {new}"
+    if new.endswith(unit := f" {_unit(explanation)}"):
+        old = old.removesuffix(unit)
+    return f"{'falls' if after < before else 'rises'} from {old} to {new}"
 
 
 def _comparison(explanation: Explanation) -> str:
@@ -117,22 +117,30 @@ def _comparison(explanation: Explanation) -> str:
     parts = []
     if "win" in margin:
         parts.append(f"a winrate of {_percent(own['win'])} against {_percent(rival['win'])}")
-    if "lead" in margin and explanation.evaluator.unit == "pawns" and (_mate(own["lead"]) or _mate(rival["lead"])):
-        parts.append(" against ".join(_mate(o["lead"]) or f"{o['lead']:+.1f} pawns" for o in (own, rival)))
+    if any(_is_mate(explanation, each["value"]) for each in (own, rival)):
+        parts.append(" against ".join(_amount(explanation, each["value"]) for each in (own, rival)))
     elif "lead" in margin:
         parts.append(f"{abs(margin['lead']):.1f} {assessment['lead_unit']} {'less' if margin['lead'] < 0 else 'more'}")
-    if not parts:
-        parts.append(f"{margin['value']:+.1f} {_plural_unit(explanation)}")
-    return f"Compared with {rival['move']}, {explanation.move} gives {' and '.join(parts)}"
+    first, *second = parts or [_amount(explanation, margin["value"], is_gap=True)]
+    return f"Compared with {rival['move']}, {explanation.move} gives {first}" + "".join(f" ({x})" for x in second)
 
 
-def _plural_unit(explanation: Explanation) -> str:
+def _amount(explanation: Explanation, number: float, *, is_gap: bool = False) -> str:
+    """An action value, or the gap between two, with its unit."""
+    if is_gap and _is_mate(explanation, 2 * number):  # No search counts half as much without a mate.
+        return "a decisive one" if number > 0 else "a decisive deficit"
+    if not _is_mate(explanation, number):
+        return f"{number:+.{1 if explanation.evaluator.temperature >= 1 else 2}f} {_unit(explanation)}"
+    return "a forced mate" if number > 0 else "being mated"
+
+
+def _unit(explanation: Explanation) -> str:
     unit = explanation.evaluator.unit
     return "logits" if unit == "logit" else unit if unit.endswith("s") else f"in {unit}"
 
 
-def _mate(value: float) -> str | None:
-    return "a forced mate" if value >= _MATE else "being mated" if value <= -_MATE else None
+def _is_mate(explanation: Explanation, number: float) -> bool:
+    return explanation.evaluator.unit == "pawns" and abs(number) >= _MATE
 
 
 def _percent(share: float) -> str:

@@ -22,7 +22,10 @@ _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
 _DISLIKED, _FORCED = 3.5, 0.95
 """A move that lies this many logits below the best one is disliked, and one with this probability is forced."""
+_SHOWN = 0.005
+"""A move that stays below this probability is out of the question, however its logit moves."""
 _THREAT = 2.0
+"""The diversion, in logits, that gets a point listed among the threats."""
 _THREATS_LISTED = 3
 
 
@@ -123,7 +126,8 @@ class OnePass:
             if is_versus:
                 evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
             # That a move needs its own point goes without saying.
-            evidence["telling"] = is_legal and abs(row.drop) >= _SLIGHT and (row.margin is not None or not is_versus)
+            shows = row.margin is not None if is_versus else max(shift.probability_before, row.probability) >= _SHOWN
+            evidence["telling"] = is_legal and shows and abs(row.drop) >= _SLIGHT
             trial.effect = Effect(raw, evidence)
 
     def _beyond_control(self, control: Edit, effect: Effect) -> Effect:

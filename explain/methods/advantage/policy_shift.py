@@ -46,12 +46,13 @@ class PolicyShift:
         # A move that the edit has made legal is left out, as in the published methods.
         odds_before = before[move] - _log_sum(np.where(np.isnan(shifts), np.nan, before[others]))
         odds = after[:, move] - _log_sum(after[:, others])
+        chances = np.exp(after[:, move] - _log_sum(after))
         margins: list[float | None] = [None] * len(values)
         if self._versus is None:
             drops = _agreed(own - _median(shifts), odds_before - odds)
+            if not len(others):  # The only legal move has no odds, but can lose its probability to new moves.
+                drops = FULL_SCALE * (1 - chances)
             drops[is_illegal] = FULL_SCALE
-            if not len(others):  # The only move is the only one for as long as no other is legal.
-                drops[(~np.isnan(after)).sum(axis=1) > 1] = FULL_SCALE
         else:
             rival_is_illegal = np.isnan(after[:, self._versus])
             drops = own - (before[self._versus] - after[:, self._versus])
@@ -59,7 +60,6 @@ class PolicyShift:
             differences = (values[:, move] - values[:, self._versus]).tolist()
             margins = [None if np.isnan(difference) else difference for difference in differences]
         diversions = np.nan_to_num(odds_before - odds - drops)
-        chances = np.exp(after[:, move] - _log_sum(after))
         columns = np.array([drops, diversions, values[:, move], chances], np.float64)
         best = np.where(np.isnan(values), -np.inf, values).argmax(axis=1).tolist()
         return map(Shift, *columns.round(DECIMALS).tolist(), best, margins)

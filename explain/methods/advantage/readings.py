@@ -12,9 +12,10 @@ _VALUE_SCALE = 4 / math.log(10)
 """Four logits, or pawns, make the odds of a game ten times better."""
 _UNRIVALLED = 10.0
 """The margin of a move that has no alternative."""
-_WHOLE_STRETCH = 3.0
-"""The change in the margin's logarithm that counts in full: from level to about twenty."""
-_CLEAR_MARGIN, _CLEAR_EDGE, _CLEAR_STRETCH = 0.5, 0.12, 0.7
+_LEAST_STAKE = 0.3
+"""Where another move is as good, a change in prospects is mostly material, and counts only this much."""
+_CLEAR_MARGIN, _CLEAR_EDGE, _CLEAR_STRETCH = 1.0, 0.12, 2.0
+"""In logits; in prospects; and in the margin's logarithm, which still moves when both moves win or lose."""
 
 
 class Reading(NamedTuple):
@@ -26,7 +27,7 @@ class Reading(NamedTuple):
 
 class Change(NamedTuple):
     worth: float
-    """0..1: the move's prospects change, and its margin changes too, so that it is not just material."""
+    """0..1: the move's prospects change, either way."""
     margin: float
     """0..1: the move is less preferred."""
     harm: float
@@ -43,7 +44,7 @@ def option(probe: Probe | None) -> Option | None:
     """The best of the moves that a probe asked about."""
     if not probe or not (result := probe.result):
         return None
-    move = int(np.nanargmax(result.values))
+    move = int((result.values == np.fmax.reduce(result.values)).argmax())
     line = result.line or (probe.request.position.move_name(move),)
     return Option(line, float(result.values[move]), result.win, result.lead)
 
@@ -64,18 +65,20 @@ def change(before: Reading, after: Reading, temperature: float, *, versus: bool)
         for move, rival in ((before.move, before.rival), (after.move, after.rival))
     )
     loss = prospects(before.move, temperature) - prospects(after.move, temperature)
-    stretch, preference = (_signed_log(old) - _signed_log(new)) / _WHOLE_STRETCH, _logistic(old) - _logistic(new)
+    preference, stretch = _logistic(old) - _logistic(new), _signed_log(old) - _signed_log(new)
     harm = preference + loss
-    if versus and before.rival and after.rival:  # Swapping the two moves must only swap the signs.
+    if versus or old < -1:
+        # A poor move cannot be much less preferred: what matters is what would mend it.
+        harm, preference = stretch, abs(preference)
+    if versus and before.rival and after.rival:  # Swapping the two moves only swaps the signs.
         loss = max(abs(loss), abs(prospects(before.rival, temperature) - prospects(after.rival, temperature)))
-        harm, preference = stretch, abs(preference)
-    elif old < -1:  # A poor move cannot be much less preferred. What matters is what would mend it.
-        harm, preference = stretch, abs(preference)
     # A move that is still the clear choice, only in a worse position, has not been touched.
-    is_turned = versus or (new < _CLEAR_MARGIN if old > 0 else new > -_CLEAR_MARGIN)
-    is_telling = is_turned and abs(_edge(before, temperature) - _edge(after, temperature)) >= _CLEAR_EDGE
-    is_telling |= is_turned and abs(stretch) >= _CLEAR_STRETCH
-    return Change(math.sqrt(abs(loss) * min(1.0, abs(stretch))), math.sqrt(max(0, preference)), harm, is_telling)
+    is_turned = min(abs(old), abs(new)) < _CLEAR_MARGIN and versus
+    is_turned |= new < _CLEAR_MARGIN if old > 0 else new > -_CLEAR_MARGIN
+    narrowing = _edge(before, temperature) - _edge(after, temperature)
+    is_telling = is_turned and (abs(narrowing) >= _CLEAR_EDGE or abs(stretch) >= _CLEAR_STRETCH)
+    stake = min(1.0, _LEAST_STAKE + abs(old))
+    return Change(stake * abs(loss), math.sqrt(max(0, preference)), harm, is_telling)
 
 
 def _edge(reading: Reading, temperature: float) -> float:

@@ -14,12 +14,12 @@ from explain.methods.advantage.judgement import judge
 from explain.methods.advantage.readings import Change, Reading, change, option, prospects
 from explain.position import Edit, Mark, Position
 
-WEIGHTS = {"worth": 0.3, "margin": 0.15, "acts": 0.35, "serves": 0.15, "touched": 0.05}
+WEIGHTS = {"worth": 0.25, "margin": 0.21, "acts": 0.33, "serves": 0.15, "touched": 0.06}
 """Fitted by benchmarks/quality_fit.py."""
 _PARTS = ("acts", "serves", "touched")
 _SCREEN, _CLOSE, _ROOT = 0.1, 1.0, 3.0
 """Efforts: for every edit, for the leading edits, and for the unedited position."""
-_CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 26, 6
+_CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 14, 4
 _BLOCKER_DOUBT = 0.25
 """A quick search misjudges one more pawn far less often than a missing piece, which is therefore looked at first."""
 _LIKE_EDITS = 5
