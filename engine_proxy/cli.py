@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -30,6 +31,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(words: Sequence[str] | None = None) -> NoReturn:
     words = list(sys.argv[1:] if words is None else words)
+    gc.set_threshold(50_000)  # Importing Numba would otherwise set off a tenth of a second of fruitless collections.
     try:
         status = _run(words)
     except ExplainError as error:
@@ -43,6 +45,7 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
         status = 130
     except BrokenPipeError:
         status = 1
+    gc.freeze()  # The last collection would take as long again.
     sys.exit(status)
 
 
