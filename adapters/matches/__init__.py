@@ -1,0 +1,1 @@
+"""Plays games between two players, judges them, and writes them down."""

@@ -1,0 +1,144 @@
+"""The task of playing one game, and the line that it makes."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from adapters.agent import EngineCommand
+from adapters.evaluators import open_evaluator
+from adapters.history import History
+from adapters.matches import player as playing
+from adapters.matches.arena import Heading, arena_for
+from adapters.matches.table import OTHER, Conduct, Table
+from adapters.matches.tree_player import TreePlayer
+from adapters.python_agents import as_evaluator
+from adapters.record_file import errors_about
+from engine_proxy.locate import choose_engine, locate_agent
+from engine_proxy.matches.config import Match, Player, PythonPlayer
+from engine_proxy.pending import with_options
+from engine_proxy.runs.explaining import Judge
+from engine_proxy.runs.index import Line, digest
+from engine_proxy.runs.workers import Bench
+from engine_proxy.settings import Settings
+from explain.errors import InputError
+from explain.explanation import FORMAT
+
+_MISTAKE = 0.1
+"""Of the chance to win."""
+_MOST_MISTAKES = 5
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A player whose programs have been found."""
+
+    judge: Judge
+    engine: EngineCommand | None
+    limits: playing.Limits
+    temperature: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return self.judge.name
+
+    def open(self) -> playing.Player:
+        with errors_about(self.name):
+            if self.engine:
+                return arena_for(self.judge.agent.game).open_player(self.engine, self.limits)
+            own = as_evaluator(self.judge.own) if self.judge.own else None
+            return TreePlayer(open_evaluator(self.judge.agent, own), self.limits, self.temperature)
+
+
+def seat(player: Player, game: str) -> Seat:
+    if isinstance(player, PythonPlayer):
+        judge = Judge(locate_agent(player.explain, game), player.explain, player.agent, player.name)
+        return Seat(judge, None, player.limits, player.temperature)
+    limits, needs_limit = player.limits, arena_for(game).needs_limit
+    chosen = Settings(engine=player.engine, folder=player.folder, model=player.model)
+    if not player.model:  # A network that is named plays by itself, whatever engine is stored.
+        chosen = choose_engine(chosen, game)
+    if player.engine and player.model:
+        raise InputError("model is for the built-in agent; an engine's network belongs in its own command")
+    if not chosen.engine:
+        chosen = replace(chosen, visits=chosen.visits if player.visits is None else player.visits)
+    elif needs_limit and limits == playing.Limits():
+        raise InputError("give it a clock, a move_time, visits or a depth")
+    options = tuple((name, str(v).lower() if isinstance(v, bool) else str(v)) for name, v in player.options.items())
+    settings = replace(player.explain, engine=chosen.engine, folder=chosen.folder)
+    settings = replace(settings, model=settings.model or chosen.model)
+    judge = Judge(with_options(locate_agent(settings, game), options), settings, None, player.name)
+    return Seat(judge, with_options(locate_agent(chosen, game), options).engine, limits)
+
+
+def game_line_id(number: int) -> str:
+    return digest("match", number)
+
+
+@dataclass(frozen=True)
+class PlayGame:
+    number: int
+    """Counted from 1."""
+    match: Match
+    seats: tuple[Seat, Seat]
+    opening: History
+    scorer: EngineCommand | None
+    setup: str
+
+    @property
+    def id(self) -> str:
+        return game_line_id(self.number)
+
+    def __call__(self, bench: Bench) -> Line:
+        match, arena = self.match, arena_for(self.match.game)
+        colours = [arena.first_colour, OTHER[arena.first_colour]]
+        seats = dict(zip(colours, self.seats if self.number % 2 else self.seats[::-1], strict=True))
+        table = Table(
+            self.opening,
+            {colour: bench.keep(each.name, each.open) for colour, each in seats.items()},
+            {colour: each.limits for colour, each in seats.items()},
+            Conduct(match.max_moves, match.resign_below, match.resign_after, match.time_margin, match.patience),
+            bench.stopped,
+        )
+        seed = random.Random(f"{match.seed} game {self.number}").getrandbits(31)
+        outcome = table.play(seed, partial(arena.conclude, scorer=self.scorer))
+        for colour in table.broken:
+            bench.drop(seats[colour].name)
+        history, heading = table.history, Heading(seats["black"].name, seats["white"].name, arena.result(outcome))
+        start = self.opening.position()
+        movers = [
+            start.mover if (ply - self.opening.ply) % 2 == 0 else OTHER[start.mover] for ply in range(history.ply)
+        ]
+        movers[: self.opening.ply] = [history.at(ply).position().mover for ply in range(self.opening.ply)]
+        return {
+            "id": self.id,
+            "format": FORMAT,
+            "kind": "game",
+            "game_id": f"game-{self.number}-{self.setup[:8]}",
+            "game": match.game,
+            "run": self.setup,
+            "title": f"Game {self.number}",
+            "number": self.number,
+            **heading._asdict(),
+            "winner": seats[outcome.winner].name if outcome.winner else None,
+            "termination": outcome.termination,
+            "detail": outcome.detail,
+            "opening": digest(start.describe())[:8],
+            "opening_moves": self.opening.ply,
+            "moves": [history.move_at(ply) for ply in range(history.ply)],
+            "movers": movers,
+            "move_seconds": table.seconds,
+            "wins": table.wins,
+            "mistakes": _mistakes(table.wins, movers),
+            "record": arena.write(history, heading, outcome, self.number),
+        }
+
+
+def _mistakes(wins: list[float | None], movers: Sequence[str]) -> list[int]:
+    """A move is judged by the opponent's estimates before and after it, since two players' scales may differ."""
+    losses = {
+        ply: (before - after) * (1 if movers[ply] == "black" else -1)
+        for ply, (before, after) in enumerate(zip(wins, wins[2:], strict=False), 1)
+        if before is not None and after is not None
+    }
+    return sorted(sorted((p for p in losses if losses[p] >= _MISTAKE), key=lambda p: -losses[p])[:_MOST_MISTAKES])

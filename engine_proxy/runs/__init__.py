@@ -1,0 +1,1 @@
+"""Long runs: their log, their workers, and reviews."""

@@ -1,0 +1,201 @@
+"""Reviews game records: surveys each game, explains the chosen moves, and writes annotated copies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from adapters.history import History
+from adapters.matches.arena import arena_for
+from adapters.python_agents import as_evaluator
+from adapters.record_file import check_limit, errors_about
+from adapters.records import Record, read_games
+from engine_proxy.locate import locate_agent
+from engine_proxy.render.markup import annotate
+from engine_proxy.render.saving import refuse_overwriting
+from engine_proxy.runs.explaining import ExplainMove, Judge, PythonAgent
+from engine_proxy.runs.index import Line, digest
+from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
+from engine_proxy.runs.survey import Selection, Survey
+from engine_proxy.settings import Settings
+from engine_proxy.subject import Subject
+from explain.errors import InputError
+from explain.explanation import FORMAT, Explanation
+from explain.methods import check_method
+
+MAX_MOVES = 2000
+_COPY_MARK = "-reviewed"
+
+
+class ReviewResult(NamedTuple):
+    games: int
+    explanations: int
+    failures: int
+    """Files, games and moves that were reported and left out."""
+    log: Path
+    report: Path | None
+
+
+class _Game(NamedTuple):
+    record: Record
+    history: History
+    title: str
+    game_id: str
+
+    @property
+    def id(self) -> str:
+        return digest(self.game_id)
+
+
+def review(
+    files: Sequence[str | Path],
+    out: str | Path,
+    settings: Settings | None = None,
+    *,
+    selection: Selection | None = None,
+    methods: Sequence[str] = (),
+    agent: PythonAgent | None = None,
+    scheduler: str | None = None,
+) -> ReviewResult:
+    """Carries on with whatever `out` already holds. `agent` is one in Python, to judge in place of an engine."""
+    settings, out = settings or Settings(), Path(out)
+    methods = list(dict.fromkeys(methods or [settings.method]))
+    for method in methods:
+        check_method(method)
+    if agent is not None and (settings.engine or settings.model):
+        raise InputError("give either an agent, or settings with an engine or a model")
+    names = _copy_names([files] if isinstance(files, str | Path) else files)
+    _protect(list(names), out, list(names.values()), settings.log)
+    with Run(out / LOG_NAME, scheduler, settings.log) as run:
+        work = _Review(run, names, settings, selection or Selection(), methods, agent)
+        run.do("Finding mistakes", work.surveys)
+        run.do("Explaining", work.explanations)
+        for source in names:
+            work.write_copy(source, out)
+        failures = run.failures + work.unreadable
+        return ReviewResult(work.games, work.explained, failures, out / LOG_NAME, run.report(out / REPORT_NAME))
+
+
+def _copy_names(files: Sequence[str | Path]) -> dict[str, str]:
+    """For each distinct input, a name that no other has, even where the file system ignores case."""
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for source in {Path(file).absolute(): str(file) for file in files}.values():
+        stem = Path(source).stem
+        options = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        names[source] = next(name for name in options if name.casefold() not in taken)
+        taken.add(names[source].casefold())
+    return names
+
+
+def _protect(sources: list[str], out: Path, names: list[str], log: str | None) -> None:
+    def identity(path: Path) -> object:
+        try:
+            return path.stat().st_dev, path.stat().st_ino
+        except (OSError, ValueError):
+            return None
+
+    inputs = {identity(Path(source)): source for source in sources}
+    copies = (out / f"{name}{_COPY_MARK}{suffix}" for name in names for suffix in (".sgf", ".pgn"))
+    for output in chain(copies, [out / LOG_NAME, out / REPORT_NAME], [Path(log)] if log else []):
+        if (found := identity(output)) and found in inputs:
+            refuse_overwriting(output, inputs[found])
+
+
+class _Review:
+    """Reads the inputs afresh for each pass, so that it holds one game at a time."""
+
+    def __init__(
+        self,
+        run: Run,
+        names: dict[str, str],
+        settings: Settings,
+        selection: Selection,
+        methods: list[str],
+        own: PythonAgent | None,
+    ) -> None:
+        self._run, self._names, self._settings = run, names, settings
+        self._selection, self._methods, self._own = selection, methods, own
+        self._judges: dict[str, Judge] = {}
+        self._warnings = True
+        self.games = self.explained = self.unreadable = 0
+
+    def surveys(self) -> Iterator[Survey]:
+        for game in chain.from_iterable(map(self._read, self._names)):
+            kind = game.history.game
+            judge, arena = self._judge(kind), arena_for(kind)
+            if not self._run.index.has(game.id):
+                facts = {"format": FORMAT, "kind": "game", "game_id": game.game_id, "game": kind, "run": judge.setup}
+                facts |= {"title": game.title, **arena.heading(game.record.annotated({}))._asdict()}
+                yield Survey(game.id, game.record.label, game.history, judge, self._selection, facts)
+        self._warnings = False
+
+    def explanations(self) -> Iterator[ExplainMove]:
+        for game in chain.from_iterable(map(self._read, self._names)):
+            if line := self._run.index.get(game.id):
+                yield from self._moves(game, line)
+
+    def write_copy(self, source: str, out: Path) -> None:
+        surveyed = ((game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
+        if first := next(surveyed, None):
+            path = out / f"{self._names[source]}{_COPY_MARK}{first[0].record.markup_suffix}"
+            self._run.save(path, (self._annotated(*each) for each in chain([first], surveyed)))
+
+    def _annotated(self, game: _Game, line: Line) -> str:
+        if (mistakes := self._selection.worst(line)) != line["mistakes"]:  # An earlier run chose otherwise.
+            self._run.write(line | {"mistakes": mistakes})
+        if not self._selection.colours(line):
+            self._run.warn(f"{game.record.label}: no player is named {self._selection.player}")
+        found: dict[int, list[Explanation]] = {}
+        for task in self._moves(game, line):
+            if done := self._run.index.get(task.id):
+                found.setdefault(done["ply"], []).append(Explanation.from_record(done))
+        self.games, self.explained = self.games + 1, self.explained + sum(map(len, found.values()))
+        return annotate(game.record, found)
+
+    def _moves(self, game: _Game, line: Line) -> Iterator[ExplainMove]:
+        history, judge, mistakes = game.history, self._judge(game.history.game), self._selection.worst(line)
+        asked: list[tuple[Subject, str | None, Line]] = [
+            (
+                Subject(history.at(ply), line["moves"][ply], "played"),
+                line["best"][ply] if ply in mistakes else None,
+                {"player": line[line["movers"][ply]], "loss": line["losses"][ply]},
+            )
+            for ply in (self._selection.eligible(line) if self._selection.every_move else mistakes)
+        ]
+        if not history.ply and not history.position().ending:  # A bare position has only the agent's choice to show.
+            asked = [(Subject(history, None, "evaluator"), None, {})]
+        for subject, versus, fields in asked:
+            for method in self._methods:
+                identity = digest(game.game_id, subject.history.ply, versus, method)
+                asking = replace(judge, settings=replace(judge.settings, method=method))
+                yield ExplainMove(identity, game.game_id, asking, subject, versus, fields)
+
+    def _judge(self, game: str) -> Judge:
+        if game not in self._judges:
+            name = as_evaluator(self._own).info.name if self._own else ""
+            self._judges[game] = Judge(locate_agent(self._settings, game), self._settings, self._own, name)
+            self._run.claim(game, self._judges[game].setup)
+        return self._judges[game]
+
+    def _read(self, source: str) -> Iterator[_Game]:
+        name = self._names[source]
+        try:
+            for record in read_games(source):
+                try:
+                    history = record.history()
+                    with errors_about(record.label):
+                        check_limit(history.ply, MAX_MOVES, "moves to review")
+                except InputError as error:
+                    self._refuse(error)
+                    continue
+                title = name if record.number == 1 else f"{name}, game {record.number}"
+                yield _Game(record, history, title, f"{name}#{record.number}-{digest(vars(history))[:8]}")
+        except InputError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: InputError) -> None:
+        if self._warnings:
+            self.unreadable += 1
+            self._run.warn(str(error))
