@@ -2,12 +2,26 @@
 
 from collections.abc import Hashable
 
+from adapters.chess.history import ChessHistory
+from adapters.chess.moves import push_move
 from adapters.chess.position import ChessPosition
+from adapters.chess.validity import read_board
 from adapters.engines.uci_lines import MATE_IN_PAWNS
 from adapters.search.referee import Verdict
 
 
 class ChessReferee:
+    def usual_start(self) -> ChessPosition:
+        return ChessHistory().position()
+
+    def replay(self, history: ChessHistory) -> list[ChessPosition]:
+        """The last board keeps its moves, which lc0's networks are shown in play."""
+        board, earlier = read_board(history.fen, chess960=history.chess960), []
+        for move in history.moves:
+            earlier.append(ChessPosition(board.copy(stack=False)))
+            push_move(board, move)
+        return [*earlier[max(0, len(earlier) - board.halfmove_clock) :], ChessPosition(board)]
+
     def signature(self, position: ChessPosition) -> Hashable:
         return position.fen.rsplit(" ", 2)[0]
 

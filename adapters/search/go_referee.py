@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.go.board import BLACK, EMPTY, WHITE, as_array
+from adapters.go.history import GoHistory
 from adapters.go.position import GoPosition
 from adapters.search.referee import Verdict
 
@@ -34,6 +35,12 @@ def black_lead(position: GoPosition) -> float:
 
 
 class GoReferee:
+    def usual_start(self) -> GoPosition:
+        return GoHistory().position()
+
+    def replay(self, history: GoHistory) -> list[GoPosition]:
+        return [history.position()]
+
     def signature(self, position: GoPosition) -> Hashable:
         return None  # A position knows its own superko bans.
 

@@ -1,8 +1,11 @@
 """What a player must know about a game beyond its legal moves: when it is over, and who has won."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from explain.position import Position
 
 
 class Verdict(NamedTuple):
@@ -15,6 +18,11 @@ class Verdict(NamedTuple):
 
 
 class Referee(Protocol):
+    def usual_start(self) -> "Position": ...
+
+    def replay(self, history: Any) -> Sequence["Position"]:
+        """The game's last position, after those of the earlier ones that it needs for telling repetitions."""
+
     def signature(self, position: Any) -> Hashable:
         """Equal for positions that repeat each other."""
 

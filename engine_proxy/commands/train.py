@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from adapters.agent import Agent
 from adapters.training.plan import Plan, SelfPlay, Supervised
-from engine_proxy.locate import locate_agent
-from engine_proxy.settings import Settings
+from engine_proxy.locate import locate_engine
 from explain.errors import InputError
 
 if TYPE_CHECKING:
@@ -94,15 +93,16 @@ def _teacher(plan: Plan, arguments: Namespace) -> Agent | None:
         if named:
             raise InputError(f"{arguments.config} has no [supervised] table, so it has no use for a teacher")
         return None
-    settings = Settings(depth=stage.depth, visits=stage.visits, processes=1)
-    if named:
-        return locate_agent(replace(settings, engine=arguments.engine or (), model=arguments.model), plan.game)
-    if stage.engine or stage.model:
-        folder = str(arguments.config.absolute().parent)
-        return locate_agent(replace(settings, engine=stage.engine, model=stage.model, folder=folder), plan.game)
-    if not stage.records:
+    words, model = (arguments.engine, arguments.model) if named else (stage.engine, stage.model)
+    if not (words or model):
+        if stage.records:
+            return None
         raise InputError("there is nothing to learn from: give --model FILE, an engine after --, or records")
-    return None
+    if model and not Path(model).is_file():
+        raise InputError(f"the model {model} does not exist")
+    engine = locate_engine(words, None if named else str(arguments.config.absolute().parent)) if words else None
+    network = Path(model).absolute() if model else None
+    return Agent(plan.game, engine, network, depth=stage.depth, visits=stage.visits, processes=1)
 
 
 def _show(report: "Report") -> None:

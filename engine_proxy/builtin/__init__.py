@@ -1,0 +1,1 @@
+"""The built-in agent: a search around any network, which runs as an engine of its own."""

@@ -1,0 +1,78 @@
+"""`python -m engine_proxy.builtin gtp|uci`"""
+
+import math
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from engine_proxy.builtin.command import NETWORKS, PROTOCOLS, is_builtin_network
+from engine_proxy.builtin.player import Player
+from engine_proxy.proxy.streams import Client, in_background
+from engine_proxy.settings import Settings
+from explain.errors import ExplainError
+
+if TYPE_CHECKING:
+    from explain.evaluation import Evaluator
+
+
+def main() -> NoReturn:
+    arguments = _arguments()
+    game = next(game for game, protocol in PROTOCOLS.items() if protocol == arguments.protocol)
+    model = arguments.model or NETWORKS[game]
+
+    def open_model() -> "Evaluator":
+        from adapters.networks.evaluator import open_network
+
+        device, profile = arguments.device, arguments.profile
+        return open_network(model, game=game, device=device, kind="network", history=True, profile=profile)
+
+    def warm_up() -> None:
+        try:
+            player.warm_up(game)
+        except ExplainError as error:
+            _leave(1, error)
+
+    player = Player(open_model, visits=arguments.visits, temperature=arguments.temperature, seed=arguments.seed)
+    player.may_resign = not arguments.no_resign
+    name = "engine-proxy " + ("small built-in agent" if is_builtin_network(model) else f"playing {model.name}")
+    engine = import_module(f"engine_proxy.builtin.{arguments.protocol}").Engine
+    in_background(warm_up)
+    try:
+        engine(player, " ".join(name.split()), Client(on_gone=lambda: _leave(1))).serve()
+    except ExplainError as error:
+        _leave(1, error)
+    except KeyboardInterrupt:
+        _leave(130)
+    _leave(0)
+
+
+def _arguments() -> Namespace:
+    parser = ArgumentParser(prog="python -m engine_proxy.builtin", description="Plays Go or chess by any network.")
+    add = parser.add_argument
+    add("protocol", choices=PROTOCOLS.values())
+    add("--model", type=Path, metavar="FILE", help="the network (default: the small built-in one)")
+    add("--visits", type=int, default=Settings.visits, metavar="N", help="of each search; 0 plays the bare policy")
+    add("--temperature", type=float, default=0.0, metavar="T", help="0 plays the best move, 1 draws by visits")
+    add("--device", default="auto", metavar="NAME", help="where the network runs")
+    add("--seed", type=int, metavar="S", help="makes the draws repeatable")
+    add("--profile", metavar="NAME", help="the player that a human-style network imitates")
+    add("--no-resign", action="store_true", help="play lost games of Go to the end")
+    arguments = parser.parse_args()
+    for name in ("visits", "temperature", "seed"):
+        if not 0 <= (getattr(arguments, name) or 0) < math.inf:
+            parser.exit(2, f"--{name} must be 0 or more\n")
+    return arguments
+
+
+def _leave(status: int, error: ExplainError | None = None) -> NoReturn:
+    """At once: the network may still be loading in another thread."""
+    if error:
+        print(" ".join(str(error).split()), file=sys.stderr, flush=True)
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()
