@@ -77,28 +77,31 @@ def encoded_edits(position):
     return ENCODINGS["katago"].encode([position, *edited], history=False)
 
 
-def report(seed, count):
-    present = [device.name for device in runtime.DEVICES[::-1] if device.absence() is None]
+def report(seed, count, gpus=None):
+    gpus = gpus or [device.name for device in runtime.DEVICES if device.is_gpu and device.absence() is None]
     positions = recorded_positions(count, seed)
     boards = [position_of(*each) for each in positions]
     inputs = encoded_edits(boards[0])
     header("Network", "Device", "Method", "Time", "Lowest correlation", "Fewest of the top 10")
     row("any", "cpu", "edits and encoding alone", seconds(*(timed(encoded_edits, b)[0] for b in boards)), "", "")
     with tempfile.TemporaryDirectory() as folder:
-        networks = [("b6c96", SMALL_NETWORK, positions)]
-        if present != ["cpu"]:
+        measure_network("b6c96", SMALL_NETWORK, gpus, positions, inputs)
+        if gpus:
             katago_files.write_network(large := Path(folder, "b28.bin"), 15, katago_files.B28)
-            networks.append(("b28, random weights", large, positions[:2]))
-        for name, network, cases in networks:
-            references = reference_maps(network, cases)
-            for device in present:
-                for method in METHODS:
-                    if not measure(name, network, device, method, cases, references[method]):
-                        break
-            if present != ["cpu"]:
-                time_pytorch(name, network, inputs)
+            measure_network("b28, random weights", large, gpus, positions[:1], inputs)
     if sys.platform == "linux":
         print("\nGPUs that Vulkan lists:", ", ".join(devices.vulkan_gpus()) or "none")
+
+
+def measure_network(name, network, gpus, positions, inputs):
+    references = reference_maps(network, positions)
+    for device in gpus:
+        for method in METHODS:
+            if not measure(name, network, device, method, positions, references[method]):
+                break
+    if gpus:
+        time_pytorch(name, network, inputs)
+    measure(name, network, "cpu", DEFAULT_METHOD, positions, references[DEFAULT_METHOD])
 
 
 def time_pytorch(name, network, inputs):
@@ -114,5 +117,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="chooses the positions")
     parser.add_argument("--positions", type=int, default=7)
+    parser.add_argument("--device", action="append", help="a GPU device to check; by default all that are present")
     arguments = parser.parse_args()
-    report(arguments.seed, arguments.positions)
+    report(arguments.seed, arguments.positions, arguments.device)
