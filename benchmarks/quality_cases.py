@@ -17,7 +17,7 @@ from adapters.go.history import GoHistory, Setup
 from adapters.go.position import GoPosition
 from adapters.records import read_game
 from explain.driver import Driver
-from explain.position import Position
+from explain.position import Colour, Position
 from tests.support import resources
 
 DATA = resources.SHARED / "data"
@@ -57,7 +57,7 @@ def chess_cases(name: str) -> Iterator[Case]:
 def ladder_cases() -> Iterator[Case]:
     for entry in read_set("go-ladders"):
         stones = {colour: tuple(move_index(name, 19, 19) for name in entry[colour]) for colour in ("black", "white")}
-        mover = "black" if entry["to_move"] == "B" else "white"
+        mover: Colour = "black" if entry["to_move"] == "B" else "white"
         position = GoPosition.after(GoHistory(19, 19, komi=7.5, steps=(Setup(**stones),), to_move=mover))
         yield Case(position, position.parse_move(entry["move"]), tuple(entry["breakers"]))
 

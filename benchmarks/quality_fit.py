@@ -51,12 +51,13 @@ def fit(tables: list[Table]) -> Floats:
     gaps = np.concatenate([each.reshape(-1, len(WEIGHTS)) for each in pairs])
     counts = [each.size // len(WEIGHTS) for each in pairs]
     shares = np.repeat(np.divide(_SHARES, counts), counts)
-    weights = np.zeros(len(WEIGHTS))
+    weights: Floats = np.zeros(len(WEIGHTS))
     for _ in range(_NEWTON_STEPS):
         doubts = 1 / (1 + np.exp(gaps @ weights))
         curvature = gaps.T @ (gaps * (shares * doubts * (1 - doubts))[:, None])
         weights += np.linalg.solve(curvature, gaps.T @ (shares * doubts))
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights
 
 
 def held_out_scores(table: Table, tables: list[Table]) -> Floats:

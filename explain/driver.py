@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explain.errors import EvaluatorError, InputError
-from explain.evaluation import Evaluator, Request, Result
+from explain.evaluation import Evaluator, Failure, Request, Result
 from explain.explanation import Explanation
 from explain.method import Probe, Question
 from explain.methods import find_method
@@ -107,6 +107,8 @@ class Driver:
             batch = keys[first : first + size]
             with closing(self.evaluator.evaluate([waiting[key][0].request for key in batch], stopped)) as answers:
                 for key, answer in zip(batch, answers, strict=False):
+                    if self.evaluator.searches and isinstance(answer, Result) and np.isnan(answer.values).all():
+                        answer = Failure("the search valued no move")
                     if isinstance(answer, Result):
                         self._cache.put(key, answer)
                     for probe in waiting[key]:

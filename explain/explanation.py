@@ -57,7 +57,8 @@ class Explanation:
 
     def top(self, count: int) -> list[str]:
         """The highest-scoring points, best first. Points that score 0 are left out."""
-        return sorted((p for p, score in self.scores.items() if score > 0), key=lambda p: -self.scores[p])[:count]
+        points = (point for point, score in self.scores.items() if score > 0)
+        return sorted(points, key=lambda point: (-self.scores[point], -abs(self.raw.get(point, 0))))[:count]
 
     def role(self, point: str) -> Role:
         """What a scored point means for the move."""

@@ -82,7 +82,7 @@ class Method(Protocol):
 
     @property
     def planned(self) -> int:
-        """How many probes all rounds will hold, as far as is known."""
+        """How many probes all rounds will hold, as far as is known. 0 once no more are to be asked for."""
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         """Each round is answered before the next is asked for. The most promising probes come first."""

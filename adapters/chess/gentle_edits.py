@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import chess
 
@@ -43,19 +43,12 @@ class _Editor:
         self._ends = chess.SquareSet([move.from_square, move.to_square])
 
     def blockers(self, square: chess.Square) -> Iterator[Edit]:
-        """A new man or, where the side can have no more, the one that is furthest from the move."""
-        # On the move's goal an enemy would not block it, but be taken.
-        first = self._board.turn if square == self._move.to_square else not self._board.turn
-        for colour in (first, not first):
-            added = _humblest(square, colour)
-            words = piece_words(added)
-            condition = f"With a {words} on {chess.square_name(square)}"
-            yield from self._made({square: added}, f"add a {words}", condition)
-            if sources := self._board.pieces(added.piece_type, colour) - self._ends:
-                source = max(sources, key=lambda other: sum(chess.square_distance(other, end) for end in self._ends))
-                name = chess.square_name(source)
-                note = f"move the {words} here from {name}"
-                yield from self._made({square: added, source: None}, note, f"{condition} instead of {name}")
+        """Off the move's path, a man must not forbid the move just by guarding the square that a king goes to."""
+        move = self._move
+        is_on_path = square in self._ends | chess.between(move.from_square, move.to_square)
+        for edit in self._arrivals(square):
+            if is_on_path or _board(edit).is_legal(move):
+                yield edit
 
     def removals(self, square: chess.Square, piece: chess.Piece) -> Iterator[Edit]:
         """A piece that shields its king cannot simply go: a humbler one takes its place, or the king steps aside."""
@@ -86,12 +79,30 @@ class _Editor:
                 condition = f"With the {words} on {name} instead of {chess.square_name(home)}"
                 yield from self._made({home: None, square: king}, f"move the {words} to {name}", condition)
 
+    def _arrivals(self, square: chess.Square) -> Iterator[Edit]:
+        """A new man or, where the side can have no more, the one that is furthest from the move."""
+        # On the move's goal an enemy would not block it, but be taken.
+        first = self._board.turn if square == self._move.to_square else not self._board.turn
+        for colour in (first, not first):
+            added = _humblest(square, colour)
+            words = piece_words(added)
+            condition = f"With a {words} on {chess.square_name(square)}"
+            yield from self._made({square: added}, f"add a {words}", condition)
+            if sources := self._board.pieces(added.piece_type, colour) - self._ends:
+                source = max(sources, key=lambda other: sum(chess.square_distance(other, end) for end in self._ends))
+                name = chess.square_name(source)
+                note = f"move the {words} here from {name}"
+                yield from self._made({square: added, source: None}, note, f"{condition} instead of {name}")
+
     def _made(self, changes: Changes, note: str, condition: str) -> Iterator[Edit]:
         """Nothing if the edit gives check, which makes nearly every move illegal whatever the square means to it."""
         edit = make_edit(self._position, changes, note, condition)
-        edited: chess.Board | None = getattr(edit.position, "board", None)
-        if edited is not None and not edited.checkers_mask() & ~self._board.checkers_mask():
+        if edit.position and not _board(edit).checkers_mask() & ~self._board.checkers_mask():
             yield edit
+
+
+def _board(edit: Edit) -> chess.Board:
+    return cast("ChessPosition", edit.position).board
 
 
 def _humblest(square: chess.Square, colour: chess.Color) -> chess.Piece:

@@ -59,17 +59,18 @@ def find_motifs(before: "GoPosition", move: int) -> list[Motif]:
         if beside.intersection(chain)
     ]
     liberties_after = {point: liberties for chain, liberties in grid.chains(after.stones) for point in chain}
-    caught, found = _caught(after, after.stones), []
+    found = []
     for chain, liberties in neighbours:
         words, is_own, left = chain_words(before, chain), before.stones[chain[0]] == own, liberties_after.get(chain[0])
         if not is_own and left is None:
             found.append(motif("capture", chain, f"captures {words}"))
-        elif not is_own and left == 1 and caught[chain[0]] and _can_run(after, chain):
+        elif not is_own and left == 1 and _is_caught(after, after.stones, chain[0]) and _can_run(after, chain):
             found.append(motif("ladder", chain, f"catches {words} in a ladder"))
         elif not is_own and left == 1:
             found.append(motif("atari", chain, f"puts {words} in atari"))
-        elif is_own and liberties == 1 and left == 2 and caught[move]:
-            found.append(motif("ladder", chain, f"runs with {words}, but the ladder still catches them"))
+        elif is_own and liberties == 1 and left == 2 and _is_caught(after, after.stones, move):
+            text = f"runs with {words}, but the ladder still catches {'them' if len(chain) > 1 else 'it'}"
+            found.append(motif("ladder", chain, text))
         elif is_own and liberties == 1 and left == 2 and (breakers := _breakers(after, move)):
             text = f"escapes a ladder thanks to {chain_words(before, breakers[:1])}"
             found.append(motif("ladder", [*breakers, *chain], text))
@@ -96,16 +97,15 @@ def _breakers(after: "GoPosition", move: int) -> list[int]:
     joined = next(chain for chain in after.chains() if move in chain)
     distant = [point for point in allies[lines >= _LADDER_LENGTH].tolist() if point not in joined]
     boards = grid.play_each(after.stones, distant, after.mover).stones
-    breakers = [point for point, stones in zip(distant, boards, strict=True) if _caught(after, stones)[move]]
+    breakers = [point for point, stones in zip(distant, boards, strict=True) if _is_caught(after, stones, move)]
     return sorted(breakers, key=lambda point: -lines[allies == point][0])
 
 
-def _caught(position: "GoPosition", stones: bytes) -> NDArray[np.float32]:
-    """1 for each stone that a ladder catches."""
+def _is_caught(position: "GoPosition", stones: bytes, point: int) -> bool:
+    """Whether a ladder catches the stone, if these stones stood on the position's board."""
     marks, space = np.zeros((2, len(stones)), np.float32), board.workspace(*position.terms.grid)
     _mark_caught(space, ladders.SCRATCH.record, as_array(stones), position.ko, CODES[position.mover], marks)
-    caught: NDArray[np.float32] = marks[0]
-    return caught
+    return bool(marks[0, point])
 
 
 @kernel

@@ -9,8 +9,6 @@ from explain.method import Findings, Probe
 from explain.position import Edit
 
 DECIMALS = 4
-AGAINST_WEIGHT = 0.5
-"""Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
 
 
 class Effect(NamedTuple):

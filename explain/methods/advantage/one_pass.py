@@ -9,7 +9,7 @@ import numpy as np
 
 from explain.evaluation import Request
 from explain.method import Findings, Probe, Question, action_values
-from explain.methods.advantage.effects import AGAINST_WEIGHT, Effect, Trial, as_findings, by_point, flatness, rounded
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
 from explain.methods.advantage.judgement import Option, judge
 from explain.methods.advantage.ordering import by_promise, first_guess
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
@@ -18,6 +18,8 @@ from explain.position import Edit
 _FIRST_ROUND, _SECOND_ROUND = 23, 48
 """Edits in the rounds that look for the leading points. One more round takes the rest."""
 _GROUPS_TESTED = 4
+_AGAINST_WEIGHT = 0.5
+"""Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
 _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
 _DISLIKED, _FORCED = 3.5, 0.95
@@ -47,6 +49,8 @@ class OnePass:
         self._original.vital_result()
         policies = [self._policy(probe) for probe in (self._original, *self._sequels.values()) if probe.result]
         waiting = by_promise(waiting, _FIRST_ROUND, policies)
+        if len(waiting) <= _SECOND_ROUND:
+            self.planned = 0
         yield [*_asked(waiting[:_SECOND_ROUND]), *([] if self._rival is None else self._sequel(self._rival))]
         self._measure()
         effects = by_point(self._trials)
@@ -107,7 +111,7 @@ class OnePass:
         after = action_values([trial.probes[0] for trial in fresh], self._temperature)
         shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
         is_versus = question.versus is not None
-        against = 1 if self._is_disliked or is_versus else AGAINST_WEIGHT
+        against = 1 if self._is_disliked or is_versus else _AGAINST_WEIGHT
         for trial, row in zip(fresh, shift.rows(), strict=True):
             edit, is_legal = trial.edit, not math.isnan(row.value)
             assert edit.position

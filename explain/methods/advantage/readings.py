@@ -44,7 +44,9 @@ def option(probe: Probe | None) -> Option | None:
     """The best of the moves that a probe asked about."""
     if not probe or not (result := probe.result):
         return None
-    move = int((result.values == np.fmax.reduce(result.values)).argmax())
+    moves = list(probe.request.moves or range(len(result.values)))
+    values = result.values[moves]
+    move = moves[(values == np.fmax.reduce(values)).argmax()]
     line = result.line or (probe.request.position.move_name(move),)
     return Option(line, float(result.values[move]), result.win, result.lead)
 
@@ -73,8 +75,8 @@ def change(before: Reading, after: Reading, temperature: float, *, versus: bool)
     if versus and before.rival and after.rival:  # Swapping the two moves only swaps the signs.
         loss = max(abs(loss), abs(prospects(before.rival, temperature) - prospects(after.rival, temperature)))
     # A move that is still the clear choice, only in a worse position, has not been touched.
-    is_turned = min(abs(old), abs(new)) < _CLEAR_MARGIN and versus
-    is_turned |= new < _CLEAR_MARGIN if old > 0 else new > -_CLEAR_MARGIN
+    standings = [(margin >= _CLEAR_MARGIN) - (margin <= -_CLEAR_MARGIN) for margin in (old, new)]
+    is_turned = standings[0] != standings[1] and (versus or standings != [0, 1])
     narrowing = _edge(before, temperature) - _edge(after, temperature)
     is_telling = is_turned and (abs(narrowing) >= _CLEAR_EDGE or abs(stretch) >= _CLEAR_STRETCH)
     stake = min(1.0, _LEAST_STAKE + abs(old))

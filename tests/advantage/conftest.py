@@ -1,0 +1,49 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from adapters.agent import Agent, EngineCommand
+from adapters.chess.position import ChessPosition
+from adapters.evaluators import open_evaluator
+from adapters.go.position import GoPosition
+from adapters.go.rules import Rules
+from explain.driver import Driver
+from explain.method import Question
+
+
+@pytest.fixture(scope="package")
+def network(small_network):
+    with closing(open_evaluator(Agent("go", model=small_network, device="cpu"))) as evaluator:
+        yield Driver(evaluator)
+
+
+@pytest.fixture(scope="package")
+def engine(stockfish):
+    with closing(open_evaluator(Agent("chess", EngineCommand((stockfish,), Path.cwd())))) as evaluator:
+        yield Driver(evaluator)
+
+
+@pytest.fixture(scope="package")
+def maia(shared):
+    with closing(open_evaluator(Agent("chess", model=shared / "models/maia-1900.pb.gz", device="cpu"))) as evaluator:
+        yield Driver(evaluator)
+
+
+@pytest.fixture(scope="session")
+def go():
+    def position(diagram, mover="black"):
+        rows = [row.replace(" ", "") for row in diagram.strip().splitlines()]
+        return GoPosition.from_description({"board": rows, "to_move": mover, "komi": 7, "rules": Rules()._asdict()})
+
+    return position
+
+
+@pytest.fixture(scope="session")
+def ask():
+    def explain(driver, position, move, versus=None, *, method="advantage", chosen_by="user", **options):
+        position = ChessPosition.from_fen(position) if isinstance(position, str) else position
+        other = position.parse_move(versus) if versus else None
+        return driver.explain(Question(position, position.parse_move(move), other, chosen_by), method, **options)
+
+    return explain

@@ -1,0 +1,113 @@
+"""`advantage` with Stockfish, and with a chess network."""
+
+import json
+import re
+
+import chess
+import pytest
+
+from adapters.chess.position import ChessPosition
+from benchmarks.quality_cases import chess_cases, places, removable
+from benchmarks.quality_measures import geometry, method_mapper, pooled_auc
+from engine_proxy.render.text import describe_point, headline, reasons, text_lines
+from explain.driver import Driver
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+BACK_RANK = "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1"
+SCHOLAR = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3"
+PINS = "4k3/4r3/8/b7/8/2N5/4R3/4K3 w - - 0 1"
+
+
+def test_a_back_rank_mate_needs_the_file_the_pawns_and_the_king(engine, ask):
+    found = ask(engine, BACK_RANK, "d1d8")
+    assert all(found.role(square) == "open" and found.scores[square] > 0.5 for square in ("d2", "d5", "d8"))
+    assert all(found.role(square) == "for" and found.scores[square] > 0.1 for square in ("g7", "h7"))
+    assert found.evidence["g8"]["edit"].startswith("move the black king") and found.scores["a3"] < 0.1
+    assert reasons(found)[0] == "The move d1d8 gives mate." and len(reasons(found)) == 3
+    assert sorted(found.scores) == sorted(chess.SQUARE_NAMES)
+    assert Explanation.from_record(json.loads(json.dumps(found.to_record(), allow_nan=False))) == found
+
+
+def test_a_pawn_that_would_attack_the_queen_is_a_threat_and_no_open_square(engine, ask):
+    found = ask(engine, "r2qk2r/ppp2pp1/5n2/8/7Q/8/PPP2PPP/R3K2R w KQkq - 0 1", "h4h8")
+    assert (found.role("h6"), found.role("b3")) == ("open", "threat")
+
+
+def test_a_mistake_shows_what_punishes_it(engine, ask):
+    found = ask(engine, SCHOLAR, "g8f6")
+    assert reasons(found)[0].endswith("White punishes it with h5f7, which gives mate.")
+    assert [square for square in found.top(64) if found.role(square) == "against"][:2] in (["h5", "c4"], ["c4", "h5"])
+    assert found.raw["h5"] < 0 and found.assessment["best"] != "g8f6"
+    assert "Without the white bishop on c4, g8f6 rises from being mated to +" in describe_point(found, "c4")
+
+
+def test_versus_swaps_signs_with_the_moves(engine, ask):
+    good, bad = ask(engine, SCHOLAR, "g7g6", "g8f6"), ask(engine, SCHOLAR, "g8f6", "g7g6")
+    assert (good.role("c4"), bad.role("c4")) == ("for", "against")
+    assert good.assessment["margin"]["lead"] == -bad.assessment["margin"]["lead"] > 30
+    assert re.match(r"Compared with g8f6, g7g6 gives a winrate of \d+% against 0%", reasons(good)[0])
+    with pytest.raises(InputError, match="g7g6 cannot be compared with itself"):
+        ask(engine, SCHOLAR, "g7g6", "g7g6")
+
+
+@pytest.mark.parametrize("driver", ["engine", "maia"])
+def test_kings_and_their_shields_are_tested(request, driver, ask):
+    found = ask(request.getfixturevalue(driver), PINS, "e2e7")
+    assert {"e1", "e8", "e7", "c3"} <= set(found.scores)
+    assert found.evidence["c3"]["edit"] == "turn the white knight into a pawn" and found.evidence["c3"]["legal"]
+
+
+def test_a_shield_is_not_credited_with_the_step_of_its_king(engine, ask):
+    fen = "6rk/6pp/7N/8/8/8/1B6/K7 w - - 0 1"
+    found = ask(engine, fen, "h6f7")
+    assert "put its king on" in found.evidence["g7"]["edit"] and found.evidence["g7"]["value"] < 40
+    assert found.evidence["g7"]["terms"]["margin"] < 0.2 < found.evidence["h8"]["terms"]["margin"]
+
+
+@pytest.mark.parametrize("driver", ["engine", "maia"])
+def test_the_only_move_is_called_forced(request, driver, ask):
+    found = ask(request.getfixturevalue(driver), "7k/8/8/8/8/8/6q1/7K w - - 0 1", "h1g2")
+    assert "The move is forced: h1g2 is the only legal one." in headline(found) and found.scores["g2"] > 0.3
+
+
+def test_a_quiet_move_stays_pale_and_says_so(engine, ask):
+    found = ask(engine, "rn1qkbnr/ppp1pppp/8/3p4/6b1/5NP1/PPPPPP1P/RNBQKB1R w KQkq - 1 3", "b2b3")
+    assert any(line.startswith("No point matters much") for line in headline(found))
+    assert {square for square, score in found.scores.items() if score > 0.4} == {"b2", "b3"}
+
+
+def test_a_network_without_a_main_line_finds_the_mate(maia, ask):
+    found = ask(maia, ChessPosition.from_fen(SCHOLAR, ["g8f6"]), "h5f7")
+    assert (found.role("c4"), found.role("e6")) == ("for", "open") and found.scores["c4"] > 0.8
+    assert found.scores["a2"] < 0.1
+
+
+def test_no_search_values_every_move(engine, ask):
+    requests = []
+
+    class Spy:
+        info, searches, batch_size = engine.evaluator.info, True, 4096
+
+        def evaluate(self, batch, stopped):
+            requests.extend(batch)
+            return engine.evaluator.evaluate(batch, stopped)
+
+    driver, position = Driver(Spy()), ChessPosition.from_fen(SCHOLAR)
+    ask(driver, position, position.move_name(driver.best_move(position)))
+    assert {request.top for request in requests} == {1} and sum(request.effort for request in requests) < 45
+
+
+def test_every_line_is_safe_for_both_protocols(engine, ask):
+    found = ask(engine, SCHOLAR, "g8f6", "d8e7")
+    for line in [*text_lines(found), *(describe_point(found, square) for square in found.scores)]:
+        assert line.strip() and line.isascii() and not re.search(r'[{}"\n]|->|\bpv\b', line)
+
+
+@pytest.mark.parametrize(
+    ("name", "points", "least"), [("chess-pieces", removable, 0.88), ("chess-squares", places, 0.8)]
+)
+def test_labelled_points_stand_out(engine, shared, name, points, least):
+    cases = list(chess_cases(name))[:8]
+    auc = pooled_auc(cases, method_mapper(engine, "advantage"), points)
+    assert auc > max(least, pooled_auc(cases, geometry, points))
