@@ -1,5 +1,6 @@
 """What all record formats share: bytes into text, a file into games, and the limits."""
 
+import codecs
 import io
 import math
 import re
@@ -50,7 +51,7 @@ def open_text(path: Path, encodings: Callable[[bytes], Sequence[str]]) -> Iterat
         raise InputError("no such file")
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
-        if len(sample) == _SAMPLE_BYTES:
+        if len(sample) == _SAMPLE_BYTES and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             sample = sample.rstrip(_NON_ASCII)  # The cut may have split a character.
         allowed = [*UNICODE, *encodings(sample)]
         # No threshold: only the ASCII syntax matters, so names that come out garbled are no reason to refuse a file.

@@ -11,6 +11,8 @@ from engine_proxy.pending import Pending
 from explain.errors import InputError
 from explain.explanation import Explanation
 
+MAX_LINE_CHARACTERS = 16_000_000
+
 
 def as_json(record: dict[str, Any]) -> str:
     """One line of ASCII, so that no name in it can break a protocol."""
@@ -80,17 +82,30 @@ def rebuild(record: dict[str, Any]) -> Pending:
 
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:
     """Every record in turn. One that was cut off as it was written is passed over."""
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file, 1):
-                if line.strip() and not line.lstrip().startswith("{"):
-                    raise InputError(f"{path}, line {number}: this is not a line of a log")
-                try:
-                    record = json.loads(line)
-                except json.JSONDecodeError:
-                    continue
-                if "id" not in record:
-                    raise InputError(f"{path}, line {number}: a line of a log must have an id")
+    from adapters.record_file import WESTERN, errors_about, open_text  # A proxy only writes logs.
+
+    with errors_about(path), open_text(path, lambda _: WESTERN) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            with errors_about(f"line {number}"):
+                record = _read_line(line)
+            if record:
                 yield record
-    except OSError as error:
-        raise InputError(f"cannot read the log {path}: {error.strerror}") from error
+
+
+def _read_line(line: str) -> dict[str, Any] | None:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise InputError(f"it has more than {MAX_LINE_CHARACTERS:,} characters, which is the limit")
+    # A power cut leaves zeros for what never reached the disk, and joining files leaves their byte-order marks.
+    _, zeros, line = line.rpartition("\0")
+    line = line.lstrip("\ufeff").strip()
+    if line and not zeros and not line.startswith("{"):
+        raise InputError("this is not a line of a log")
+    try:
+        record: dict[str, Any] = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not (line.startswith("{") and isinstance(record.get("id"), str | int)):
+        if zeros:
+            return None
+        raise InputError("a line of a log must have an id")
+    return record

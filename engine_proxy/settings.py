@@ -1,5 +1,6 @@
 """The settings, which are the same in a TOML file, on the command line and in Python."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -62,6 +63,8 @@ class Settings:
         for name in ("candidates", "visits"):
             if (value := getattr(self, name)) < 0:
                 raise InputError(f"{name} must be 0 or more, not {value}")
+        if not 0 <= self.view_port <= 65535:
+            raise InputError(f"view_port must be from 0 to 65535, not {self.view_port}")
 
 
 SETTING_NAMES = tuple(item.name for item in fields(Settings))
@@ -75,8 +78,8 @@ def load_settings(path: str | Path) -> Settings:
 
     def anchored(values: dict[str, Any]) -> dict[str, Any]:
         paths = {name: value for name in ("folder", "model", "log") if isinstance(value := values.get(name), str)}
-        return (
-            {"folder": str(folder)} | values | {name: str(folder / Path(p).expanduser()) for name, p in paths.items()}
-        )
+        # Unlike Path.expanduser, this leaves a name such as ~net.bin alone.
+        full = {name: str(folder / os.path.expanduser(value)) for name, value in paths.items()}  # noqa: PTH111
+        return {"folder": str(folder)} | values | full
 
     return read_toml(Path(path), Settings, anchored)

@@ -1,16 +1,15 @@
-"""How the board code is compiled.
-
-Numba checks only a function's own file before reusing its cache. After editing a function that another file
-calls, delete the `*.nbi` files under `__pycache__`.
-"""
+"""How the board code is compiled."""
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
+
+from adapters.go.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
@@ -19,10 +18,10 @@ Record = Any
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls."""
-    try:
-        return cast(Function, numba.njit(function, cache=True, nogil=True))
-    except RuntimeError:  # Numba found no folder that it can write to.
-        return cast(Function, numba.njit(function, nogil=True))
+    compiled: Any = numba.njit(function, nogil=True)
+    with suppress(RuntimeError):  # Numba found no folder that it can write to.
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """The main line of an SGF game. sgfmill reads the syntax; its game class has no rectangular boards."""
 
 import codecs
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -75,8 +76,11 @@ def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = Non
         komi = read_komi(facts["KM"], from_fox="foxwq" in nodes[0].get("AP", []))
     elif komi is None:
         komi = 0.5 if handicap else 7.5
-    rules = read_rules(facts["RU"]) if "RU" in facts else rules or Rules()
-    return GoHistory(width, height, komi, rules, tuple(steps), to_move)
+    stated = read_rules(facts.get("RU", ""))
+    if stated is None and "RU" in facts:
+        assumed = "the current" if rules else "Tromp-Taylor"
+        logging.getLogger(__name__).warning("The rules %.40r are unknown, so %s rules are used.", facts["RU"], assumed)
+    return GoHistory(width, height, komi, stated or rules or Rules(), tuple(steps), to_move)
 
 
 def _end_of_game(text: str, start: int) -> int:

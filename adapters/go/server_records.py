@@ -47,6 +47,29 @@ def as_sgf(text: str, extension: str) -> str:
 
 def _root(text: str, extension: str) -> Any:
     try:
-        return pysgf.GoGame.from_string(text, extension).root
+        root = pysgf.GoGame.from_string(text, extension).root
     except (pysgf.ParseError, ValueError, IndexError) as error:
         raise InputError(f"the {extension.upper()} record is damaged: {error!s:.200}") from error
+    root.set_property("RU", "Japanese")  # Both servers count territory. Their Korean rules are the same to an engine.
+    if root.get_property("KM") is None:  # pysgf leaves out a komi of 0, and in GIB that of a game without a result.
+        tenths = re.search("GONGJE[:=](-?[0-9]{1,4})", text)
+        usual = 0.5 if extension == "ngf" or root.get_property("HA") else 6.5
+        root.set_property("KM", int(tenths[1]) / 10 if tenths else usual)
+    if extension == "gib":
+        _restore_passes(root, text)
+    return root
+
+
+def _restore_passes(root: Any, text: str) -> None:
+    """pysgf reads the lines of stones, but not those of passes."""
+    node, mover = root, "W" if root.get_property("HA") else "B"
+    for line in text.split("\n"):
+        if line.strip().startswith("STO"):
+            node = node.children[0]
+        elif line.strip().startswith("SKI"):
+            later, node.children = node.children, []
+            node = pysgf.GoNode(parent=node, properties={mover: ""})
+            node.children = later
+        else:
+            continue
+        mover = "W" if "B" in node.properties else "B"

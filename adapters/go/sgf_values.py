@@ -1,17 +1,22 @@
 """The values of single SGF properties, as servers and editors write them."""
 
 import re
+from contextlib import suppress
 
 from adapters.go.coordinates import MAX_SIZE, PASS
 from adapters.go.rules import RULE_SETS, Rules, parse_rules
 from explain.errors import InputError
 
-_RULE_ALIASES = {
-    "japanese": ("jp", "jpn", "japan", "日本"),
-    "chinese": ("cn", "china", "中国", "中國"),
-    "korean": ("kr", "korea", "한국"),
-    "tromp-taylor": ("tt", "tromptaylor"),
+_RULE_WORDS = {
+    "japanese": r"japan|japon|\bjpn?\b|nihon|日本|日韩|日韓|일본",
+    "korean": r"korea|\bkr\b|한국|[韩韓][国國]",
+    "chinese": r"chin[aeo]|\bcn\b|中[国國]|중국",
+    "ing": r"\bing\b|\bgoe\b|[应應]氏",
+    "aga": r"\b[ab]ga\b|americ|french",
+    "new-zealand": r"zealand|\bnz\b",
+    "tromp-taylor": r"tromp|\btt\b|\bsimple\b",
 }
+_LONGEST_RULES = 400
 _KATAGO_RULES = re.compile(r"(ko|score|tax|sui|button|whb|fpok)(N-1|[A-Z]+|[01])")
 _KATAGO_KEYS = {
     "score": "scoring",
@@ -57,16 +62,21 @@ def read_komi(text: str, *, from_fox: bool) -> float:
     return float(komi * 2 if komi % 0.5 == 0.25 else komi)
 
 
-def read_rules(text: str) -> Rules:
-    if text.startswith("ko") and not _KATAGO_RULES.sub("", text):
-        rules = Rules()
-        for key, value in _KATAGO_RULES.findall(text):
-            flag = value if key == "whb" else {"0": "false", "1": "true"}.get(value, value)
-            rules = rules.with_rule(_KATAGO_KEYS.get(key, key), flag)
-        return rules
-    name = re.sub(r"(?i) rules?\Z|规则|規則|ルール", "", text.partition("(")[0].strip()).lower()
-    known = next((known for known, aliases in _RULE_ALIASES.items() if name in aliases), None)
-    return RULE_SETS[known] if known else parse_rules(text if text.startswith("{") else name[:60])
+def read_rules(text: str) -> Rules | None:
+    """None if the text, which may be anything, names no rules that are known."""
+    text = text[:_LONGEST_RULES]
+    with suppress(InputError):
+        return _katago_rules(text) if text.startswith("ko") and not _KATAGO_RULES.sub("", text) else parse_rules(text)
+    found = {match.start(): name for name, words in _RULE_WORDS.items() if (match := re.search(words, text.lower()))}
+    return RULE_SETS[found[min(found)]] if found else None
+
+
+def _katago_rules(text: str) -> Rules:
+    rules = Rules()
+    for key, value in _KATAGO_RULES.findall(text):
+        flag = value if key == "whb" else {"0": "false", "1": "true"}.get(value, value)
+        rules = rules.with_rule(_KATAGO_KEYS.get(key, key), flag)
+    return rules
 
 
 def _read_point(text: str, width: int, height: int) -> tuple[int, int]:

@@ -1,7 +1,11 @@
 """The table of families, and a network file of any of them."""
 
 import hashlib
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from adapters.networks.family import BoardSize, Contract, Family, Network
 from adapters.networks.katago.family import KATAGO
@@ -9,6 +13,9 @@ from adapters.networks.lc0.family import LC0
 from adapters.networks.leela_zero.family import LEELA_ZERO
 from adapters.networks.model_file import ModelError, file_hash, unpacked
 from adapters.networks.onnx_files.family import ONNX
+
+if TYPE_CHECKING:
+    from adapters.networks.graph import Graph
 
 FAMILIES = (KATAGO, LC0, LEELA_ZERO, ONNX)
 _SIGNATURE_BYTES = 512
@@ -29,8 +36,9 @@ class NetworkFile:
         return hashlib.sha256("".join(hashes).encode()).hexdigest() if hashes[1:] else hashes[0]
 
     def read(self) -> Network:
-        with unpacked(self.path) as content:
-            return self.family.read(content)
+        with unpacked(self.path) as content, _strict_arithmetic():
+            network = self.family.read(content)
+        return network._replace(build=partial(_checked_graph, network))
 
 
 def check_size(contract: Contract, size: BoardSize) -> None:
@@ -38,6 +46,19 @@ def check_size(contract: Contract, size: BoardSize) -> None:
     if size != (width, height) and not (contract.pads and size[0] <= width and size[1] <= height):
         limit = "boards up to " * contract.pads
         raise ModelError(f"it plays only on {limit}{width}x{height}, and the board is {size[0]}x{size[1]}")
+
+
+def _checked_graph(network: Network, size: BoardSize) -> "Graph":
+    from adapters.networks.footprint import check_footprint  # It imports `onnx`.
+
+    with _strict_arithmetic():
+        graph = network.build(size)
+    check_footprint(graph.model("weights"))
+    return graph
+
+
+def _strict_arithmetic() -> np.errstate:
+    return np.errstate(all="raise", under="ignore")
 
 
 def _family(signature: bytes) -> Family:

@@ -18,6 +18,7 @@ import msgspec
 from adapters.cache import cache_folder
 from adapters.networks.family import BoardSize, Contract
 from adapters.networks.model_file import file_hash, write_atomically
+from adapters.sealed import read_sealed, seal
 
 if TYPE_CHECKING:
     from adapters.networks.graph import Graph
@@ -49,7 +50,7 @@ class GraphCache:
 
     def contract(self) -> Contract | None:
         with suppress(OSError):
-            for path in self._folder.glob("*.json"):
+            for path in self._folder.glob("*.index"):
                 if index := _read_index(path):
                     return index.contract
         return None
@@ -69,14 +70,14 @@ class GraphCache:
             weights = self._store_by_hash(graph.weights_file, ".weights")
             onnx = graph.serialise(weights)
             index = _Index(self._store_by_hash(lambda: [onnx], ".onnx"), weights, graph.work, contract)
-            write_atomically(self._index((graph.width, graph.height)), [msgspec.json.encode(index)])
+            write_atomically(self._index((graph.width, graph.height)), [seal(msgspec.json.encode(index))])
         except OSError:
             return Model(graph.serialise(), graph.work)
         _trim(self._folder.parent)
         return Model(self._folder / index.graph, index.work)
 
     def _index(self, size: BoardSize) -> Path:
-        return self._folder / f"{size[0]}x{size[1]}.json"
+        return self._folder / f"{size[0]}x{size[1]}.index"
 
     def _is_intact(self, name: str) -> bool:
         path = self._folder / name
@@ -97,8 +98,8 @@ class GraphCache:
 
 def _read_index(path: Path) -> _Index | None:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=_Index)
-    except (OSError, ValueError):
+        return msgspec.json.decode(read_sealed(path) or b"", type=_Index)
+    except ValueError:
         return None
 
 

@@ -12,6 +12,11 @@ from pathlib import Path
 from explain.errors import EvaluatorError
 
 MAX_UNPACKED_BYTES = 2 << 30
+MAX_EXPANSION = 20
+"""Real weights unpack to at most four times their file. With this, a small file cannot fill the memory."""
+_ANY_EXPANSION_BYTES = 64 << 20
+MAX_PARTS = 100_000
+"""Tensors, operations, or the fields of one message. Each takes far more memory than it does in the file."""
 _PIECE_BYTES = 1 << 22
 
 
@@ -27,22 +32,38 @@ def unsupported(feature: str) -> ModelError:
     return ModelError(f"it has {feature}, which this version of engine-proxy does not support")
 
 
+def check_parts(count: int) -> None:
+    if count > MAX_PARTS:
+        raise ModelError(f"it has more than the limit of {MAX_PARTS:,} tensors or operations")
+
+
+def check_expansion(size: int, packed: int) -> None:
+    if size > _room(packed):
+        limit = f"{MAX_UNPACKED_BYTES >> 20} MiB" if size > MAX_UNPACKED_BYTES else f"{MAX_EXPANSION} times its size"
+        raise ModelError(f"it unpacks to more than the limit of {limit}")
+
+
+def _room(packed: int) -> int:
+    return min(MAX_UNPACKED_BYTES, max(_ANY_EXPANSION_BYTES, MAX_EXPANSION * packed))
+
+
 class Content:
     def __init__(self, path: Path, stream: BufferedIOBase) -> None:
         self.path = path
         self._stream = stream
-        self._left = MAX_UNPACKED_BYTES
+        self._packed = path.stat().st_size
+        self._used = 0
+        self.require_room(self._packed)
 
     def require_room(self, count: int) -> None:
-        if count > self._left:
-            raise ModelError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
+        check_expansion(self._used + count, self._packed)
 
     def read(self, count: int) -> bytes:
         """Fewer bytes only at the end."""
         return self._counted(self._stream.read(count))
 
     def lines(self) -> Iterator[bytes]:
-        while line := self._stream.readline(self._left + 1):
+        while line := self._stream.readline(_room(self._packed) - self._used + 1):
             yield self._counted(line)
 
     def rest(self) -> bytes:
@@ -50,7 +71,7 @@ class Content:
 
     def _counted(self, data: bytes) -> bytes:
         self.require_room(len(data))
-        self._left -= len(data)
+        self._used += len(data)
         return data
 
 
@@ -79,9 +100,13 @@ def write_atomically(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
 def naming(path: Path, verb: str = "load") -> Iterator[None]:
     try:
         yield
-    except (ModelError, EOFError, zlib.error, OSError) as error:
+    except (ModelError, EOFError, zlib.error, OSError, FloatingPointError, MemoryError) as error:
         if isinstance(error, EOFError):
             cause = "the file is truncated"
+        elif isinstance(error, FloatingPointError):
+            cause = str(damaged("a weight is out of range"))
+        elif isinstance(error, MemoryError):
+            cause = "there is not enough memory"
         elif isinstance(error, zlib.error | gzip.BadGzipFile):
             cause = f"its compression is damaged ({error})"
         else:

@@ -8,7 +8,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from adapters.networks.model_file import ModelError, damaged
+from adapters.networks.model_file import ModelError, check_parts, damaged
 
 Parsed = TypeVar("Parsed", bound=Message)
 Value = TypeVar("Value", int, bytes)
@@ -27,6 +27,7 @@ class Fields:
     def __init__(self, data: bytes) -> None:
         self._values: dict[int, list[Any]] = defaultdict(list)
         fields: Any = UnknownFieldSet(parse(Empty, data))
+        check_parts(len(fields))
         for field in fields:
             self._values[field.field_number].append(field.data)
 

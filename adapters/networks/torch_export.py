@@ -14,6 +14,7 @@ import torch
 from adapters.networks import runtime
 from adapters.networks.encodings import ENCODINGS
 from adapters.networks.family import BoardSize, Contract, Tensors
+from adapters.networks.footprint import check_footprint
 from adapters.networks.graph import OPSET
 from adapters.networks.graph_cache import Model
 from adapters.networks.heads import checked
@@ -134,6 +135,7 @@ def _compare(module: _Heads, model: onnx.ModelProto, contract: Contract, size: B
     inputs = _random_inputs(contract, size, 3)
     expected = _answers(module, contract, inputs, size)
     graph = onnx_contract.read(model).build(size)
+    check_footprint(graph.model("weights"))
     try:
         found = runtime.Session(Model(graph.serialise(), graph.work), [runtime.CPU]).run(inputs)
     except EvaluatorError as error:

@@ -99,7 +99,7 @@ def test_processes_share_the_cache_and_a_warm_one_needs_no_onnx(network, cache):
     cold = [process.communicate()[0].split() for process in [start(network), start(network)]]
     assert cold[0][0] == cold[1][0]
     assert start(network).communicate()[0] == f"{cold[0][0]} False\n"
-    assert [len(list(cache.rglob(f"*.{suffix}"))) for suffix in ("json", "onnx", "weights", "draft")] == [1, 1, 1, 0]
+    assert [len(list(cache.rglob(f"*.{suffix}"))) for suffix in ("index", "onnx", "weights", "draft")] == [1, 1, 1, 0]
 
 
 def test_board_sizes_and_copies_share_one_file_of_weights(network, cache, tmp_path):
@@ -118,8 +118,15 @@ def test_new_content_under_an_old_name_is_noticed(network):
         list(evaluator.evaluate([Request(game(size=(5, 5)).position())], lambda: False))
 
 
-@pytest.mark.parametrize("suffix", [".json", ".onnx", ".weights"])
-@pytest.mark.parametrize("damage", [lambda content: content[:20], lambda content: content[:20].ljust(len(content))])
+@pytest.mark.parametrize("suffix", [".index", ".onnx", ".weights"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:20],
+        lambda content: content[:20].ljust(len(content)),
+        lambda content: content.replace(b"1", b"2"),
+    ],
+)
 def test_a_damaged_cache_is_mended(network, cache, suffix, damage):
     expected = policy(network)
     (path,) = cache.rglob(f"*{suffix}")

@@ -1,3 +1,5 @@
+import random
+
 import chess
 import chess.pgn
 import pytest
@@ -94,6 +96,21 @@ def test_real_files_agree_with_python_chess(shared, name):
         expected = [game.end().board() for game in iter(lambda: chess.pgn.read_game(file), None)]
     boards = [record.history().position().board for record in read_games(str(path))]
     assert [(board.fen(), board.chess960) for board in boards] == [(board.fen(), board.chess960) for board in expected]
+
+
+def test_whatever_python_chess_writes_is_read_as_it_was(saved):
+    dice, games = random.Random(1), [chess.pgn.Game() for _ in range(30)]
+    for game in games:
+        game.setup(chess.Board.from_chess960_pos(dice.choice([518, dice.randrange(960)])))
+        nodes = [game]
+        for _ in range(80):
+            parent = dice.choice(nodes) if dice.random() < 0.2 else game.end()
+            if legal := list(parent.board().legal_moves):
+                comment = dice.choice(["", "", "1. e4 (", "; 1-0", '[Event "x"]', "[%clk 0:01:00]"])
+                nodes.append(parent.add_variation(dice.choice(legal), comment=comment, nags=[dice.randrange(140)]))
+    text = "\n\n".join(game.accept(chess.pgn.StringExporter()) for game in games)
+    found = [record.history().moves for record in read_games(saved("games.pgn", text))]
+    assert found == [tuple(move.uci() for move in game.mainline_moves()) for game in games]
 
 
 def test_a_real_variant_is_refused_by_name(shared):

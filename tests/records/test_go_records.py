@@ -68,13 +68,46 @@ def test_komi(stated, komi):
     [
         ("", Rules()),
         ("Japanese (1989)", RULE_SETS["japanese"]),
+        ("Japanese Rules", RULE_SETS["japanese"]),
+        ("jp", RULE_SETS["japanese"]),
+        ("中国规则", RULE_SETS["chinese"]),
+        ("Ing's SST Laws", RULE_SETS["ing"]),
+        ("AGA (Chinese counting)", RULE_SETS["aga"]),
+        ("chinese-kgs", RULE_SETS["chinese-kgs"]),
+        ("Simple", Rules()),
         ("cn", RULE_SETS["chinese"]),
         ("koSIMPLEscoreTERRITORYtaxSEKIsui0", RULE_SETS["japanese"]),
         ("koSITUATIONALscoreAREAtaxNONEsui0button1whbN-1fpok1", RULE_SETS["aga-button"]),
     ],
 )
-def test_rules(stated, rules):
+def test_rules(stated, rules, caplog):
     assert parse_sgf(f"(;RU[{stated}])").rules == rules
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("stated", ["Tibetan", "koODD", pytest.param('{"a":' * 5000, id="nested")])
+def test_unknown_rules_count_as_unstated_with_a_warning(stated, caplog):
+    assert parse_sgf(f"(;RU[{stated}])").rules == Rules()
+    assert "unknown, so Tromp-Taylor rules are used" in caplog.text
+    assert parse_sgf(f"(;RU[{stated}])", rules=RULE_SETS["aga"]).rules == RULE_SETS["aga"]
+
+
+@pytest.mark.parametrize(("tenths", "komi"), [(0, 0), (5, 0.5), (65, 6.5)])
+def test_a_gib_keeps_its_passes_and_komi(saved, tenths, komi):
+    lines = ["INI 0 1 0 &4", "STO 0 2 1 15 3", "SKI 0 3", "STO 0 4 1 3 3", "SKI 0 5", "SKI 0 6", "\\GE"]
+    history = read_game(saved("a.gib", "\n".join([f"\\[GAMEGONGJE={tenths}\\]", *lines])))
+    assert moves(history) == ["Q16", "pass", "D16", "pass", "pass"]
+    assert [step.colour for step in history.steps] == ["black", "white", "black", "white", "black"]
+    assert (history.komi, history.rules) == (komi, RULE_SETS["korean"])
+
+
+def test_an_ngf_without_komi_or_stones(saved):
+    history = read_game(saved("a.ngf", "Game\n19\nw\nb\nsite\n1\n0\n0\n20170316\n5\nWhite wins\n1\nPMABBQRRQ\n"))
+    assert history == GoHistory(komi=0.5, rules=RULE_SETS["korean"]).then("Q3")
+
+
+def test_a_long_file_in_utf_16(saved):
+    assert moves(read_game(saved("a.sgf", f"(;SZ[9]C[{'這' * 200_000}];B[aa])", "utf-16"))) == ["A9"]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +141,6 @@ def test_an_encoding_hides_no_move(saved, declared, encoding, comment):
         ("(;SZ[37])", "board size '37'"),
         ("(;GM[2])", "Othello"),
         ("(;KM[six])", "komi 'six'"),
-        ("(;RU[Tibetan])", "unknown Go rules 'tibetan'"),
         ("(;HA[13];W[aa])", "handicap of 13"),
         ("", "holds no SGF record"),
     ],

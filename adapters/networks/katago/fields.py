@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from adapters.networks.layers import Floats, finite
-from adapters.networks.model_file import Content, damaged
+from adapters.networks.model_file import Content, check_parts, damaged
 
 _CHUNK = 1 << 16
 _MAX_WORD = 256
@@ -20,6 +20,7 @@ class Fields:
         self._content = content
         self._buffer = b""
         self._at = 0
+        self._arrays = 0
 
     def word(self) -> str:
         self._advance()
@@ -47,6 +48,8 @@ class Fields:
         count = math.prod(shape)
         if count == 0:
             raise damaged("a layer has no weights")
+        self._arrays += 1
+        check_parts(self._arrays)
         self._content.require_room(4 * count - len(self._buffer))
         self._advance()
         values = self._raw_floats(count) if self._buffer.startswith(_BINARY, self._at) else self._text_floats(count)

@@ -8,7 +8,7 @@ import numpy as np
 
 from adapters.networks.layers import Convolution, Dense, Floats, Norm, finite
 from adapters.networks.leela_zero.encoding import PLANES
-from adapters.networks.model_file import Content, ModelError, damaged
+from adapters.networks.model_file import Content, ModelError, check_parts, damaged
 from adapters.networks.tower import Residual
 
 _OTHER_LINES, _BLOCK_LINES = 18, 8
@@ -27,7 +27,7 @@ class Weights(NamedTuple):
 
 
 def read_weights(content: Content) -> Weights:
-    lines = (line for line in content.lines() if not line.isspace())
+    lines = _filled_lines(content)
     if (version := int(next(lines))) not in (1, 2):
         raise ModelError(f"Leela Zero format {version} is too new, or another program's; 1 and 2 are supported")
     tensors = [_numbers(line) for line in lines]
@@ -45,6 +45,13 @@ def read_weights(content: Content) -> Weights:
     hidden = len(tensors[-3])
     value = _unit(rest, channels, 1, 1), _dense(rest, points, hidden), _dense(rest, hidden, 1)
     return Weights(side, version == 2, first, blocks, policy, value)
+
+
+def _filled_lines(content: Content) -> Iterator[bytes]:
+    for count, line in enumerate(content.lines()):
+        check_parts(count)
+        if not line.isspace():
+            yield line
 
 
 def _numbers(line: bytes) -> Floats:
