@@ -1,5 +1,6 @@
 """Lines to and from one engine process. It knows no protocol."""
 
+import math
 import queue
 import subprocess
 import threading
@@ -13,11 +14,13 @@ import psutil
 
 from adapters.agent import EngineCommand
 from adapters.engines import guardian
+from adapters.engines.stillness import Stillness, patience
 from explain.errors import EvaluatorError
 
 MAX_LINE_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 16
 _MAX_UNREAD_CHUNKS = 256
+_IDLE_SECONDS = 5.0
 
 
 class Channel:
@@ -36,10 +39,15 @@ class Channel:
         self._last_words = b""
         self._closing = threading.Lock()
         self._closed = False
+        self._stillness, self._idle_limit = Stillness(self._process.pid), math.inf
         # Threads, because Windows cannot wait on a pipe with a timeout.
         threading.Thread(target=self._read_output, args=[self._process.stdout], daemon=True).start()
         self._error_reader = threading.Thread(target=self._read_errors, args=[self._process.stderr], daemon=True)
         self._error_reader.start()
+
+    def forbid_idling(self) -> None:
+        """For an engine that has started and only evaluates: if it is waited for and does nothing, it has hung."""
+        self._idle_limit = min(_IDLE_SECONDS, patience())
 
     def send(self, lines: Iterable[str]) -> None:
         """Writes the lines at once. If the engine has died, the next `receive` says so."""
@@ -54,7 +62,10 @@ class Channel:
             try:
                 self._split(b"" if self._closed else self._chunks.get(timeout=seconds))
             except queue.Empty:
+                if self._idle_limit < math.inf and self._stillness.seconds() > self._idle_limit:
+                    raise EvaluatorError(f"{self.name} hung: it has done nothing for {self._idle_limit:g} s") from None
                 return None
+            self._stillness.reset()
         return self._lines.popleft() if self._lines else None
 
     def memory(self) -> int:

@@ -10,6 +10,7 @@ from explain.driver import never
 from explain.errors import EvaluatorError
 
 SILENCE_SECONDS = 120.0
+_CATCHING_UP_SECONDS = 1.0
 _MAX_REPLY_LINES = 10_000
 _REPLY = re.compile(r"([=?])\d*(?:\s+|$)(.*)")
 # Pachi ends an analysis only for a real command, and Leela Zero would take an unknown one for a prefix.
@@ -31,6 +32,8 @@ class GtpClient:
         self.version = ""
         self.commands: frozenset[str] = frozenset()
         self._owed = 0
+        self._asked = 0.0
+        """When the replies that are owed were given up."""
         self._previous = ""
         """The latest line of the reply in hand; empty between replies."""
         self._held: str | None = None
@@ -65,17 +68,22 @@ class GtpClient:
                 self._interrupt()
 
     def _send(self, commands: Sequence[str], cancelled: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + self.patience
-        while self._owed:  # Replies that were given up.
-            self._next_line(_INTERRUPTION, cancelled)
+        # The wait may itself be cancelled, again and again, so the time counts from the interruption.
+        deadline = max(self._asked + self.patience, time.monotonic() + _CATCHING_UP_SECONDS)
+
+        def gives_up() -> bool:
             if time.monotonic() > deadline:
                 raise EvaluatorError(f"{self.name} hung: it does not end its analysis")
+            return cancelled()
+
+        while self._owed:  # Replies that were given up.
+            self._next_line(_INTERRUPTION, gives_up)
         self._channel.send(commands)
         self._owed = len(commands)
 
     def _interrupt(self) -> None:
         self._channel.send([_INTERRUPTION])
-        self._owed += 1
+        self._owed, self._asked = self._owed + 1, time.monotonic()
 
     def _whole_reply(self, command: str, cancelled: Callable[[], bool]) -> str:
         lines = []

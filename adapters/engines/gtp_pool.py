@@ -41,6 +41,7 @@ class GtpWorker:
         if not (source := next((source for source in wanted if client.knows(*source.commands)), None)):
             raise EvaluatorError(f"{client.name} lists no command that values or chooses a move")
         source.prepare(client, agent)
+        self._channel.forbid_idling()
         self._source, self.one_core = source, source.one_core
         self._is_katago = client.knows("kata-set-rules")
         settings = {

@@ -21,6 +21,7 @@ _STALL_SECONDS = 5.0
 _LEAST_POLICY = 5e-7
 """Half the last digit that `kata-raw-nn` prints."""
 _VISITS = re.compile(r" visits (\d+)")
+_SCORE = re.compile(r"([BW])\+(\d+\.?\d*)")
 _POINT = re.compile(r"[A-Z]\d+|pass", re.IGNORECASE)
 
 
@@ -127,11 +128,15 @@ def _move_values(query: Query) -> Result:
     """GNU Go lists the moves that it found a reason for. The others are worth nothing to it."""
     chosen = query.choice(query.ask(f"reg_genmove {query.colour}"))
     # Only the next reply shows that an empty list has ended.
-    words = query.client.ask_all(["all_move_values", "name"], query.cancelled)[0].split()
+    counting = "estimate_score" if query.client.knows("estimate_score") else "name"
+    values, count = query.client.ask_all(["all_move_values", counting], query.cancelled)
+    words, lead = values.split(), None
+    if score := _SCORE.match(count):
+        lead = float(score[2]) * (1 if score[1].lower() == query.colour else -1)
     listed = {query.move(move): float(value) for move, value in zip(words[::2], words[1::2], strict=True)}
     # The list is rounded, and lacks the pass and the moves that only fill liberties.
     listed[chosen] = max(listed.values(), default=0) + 0.01
-    return Result(action_values.with_floor(query.position, listed, 0), line=(query.position.move_name(chosen),))
+    return Result(action_values.with_floor(query.position, listed, 0), None, lead, (query.position.move_name(chosen),))
 
 
 def _chosen_move(query: Query) -> Result:
@@ -162,7 +167,7 @@ def _prepare_kata(client: GtpClient, agent: Agent) -> None:
     } | ({"rootNumSymmetriesToSample": 8} if agent.symmetries else {})
     with suppress(Refused):  # Once it is stated, KataGo no longer raises it for what looks like a handicap.
         parameters["playoutDoublingAdvantage"] = client.ask("kata-get-param playoutDoublingAdvantage")
-    for name, value in parameters.items():
+    for name, value in [*(agent.engine.options if agent.engine else ()), *parameters.items()]:
         with suppress(Refused):  # Older versions know fewer.
             client.ask(f"kata-set-param {name} {value}")
 

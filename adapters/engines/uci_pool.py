@@ -65,6 +65,7 @@ class UciWorker:
             self._start_counting_visits(mirrored)
         else:
             self._start_scoring(mirrored)
+        self._channel.forbid_idling()
 
     def _start_counting_visits(self, mirrored: dict[str, str]) -> None:
         self.searches = self.one_core = False

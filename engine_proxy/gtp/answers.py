@@ -12,8 +12,8 @@ from engine_proxy.gtp.lines import Command, reply, reply_start
 from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS
 from engine_proxy.log import as_json
 from engine_proxy.proxy.caveats import caveats
+from engine_proxy.proxy.failure import reason_for
 from engine_proxy.proxy.streams import decoded, encoded
-from engine_proxy.proxy.worker_link import reason_for
 from engine_proxy.query import Query, describe_overlay, overlay_after, parse_query
 from engine_proxy.render.text import headline, plain, text_lines
 from engine_proxy.subject import Situation

@@ -60,7 +60,7 @@ class _Analysis:
     def start(self, situation: Situation) -> None:
         self._situation = situation
         history, move = situation.history, self.visit.move if self._query.target == "next" else None
-        asked = Situation(history, analysis=Choice(history, move) if move else None)
+        asked = Situation(history, analysis=Choice(history, move) if move else None, diagram=situation.diagram)
         job = self._front.job(self._query, asked, partial=True)
         game_id = self._front.game_id(self._front.mirror.game_number)
         self._front.automatic.want(Task(job, game_id, on_map=self._on_map, on_end=self.fail))
@@ -86,15 +86,21 @@ class _Analysis:
     def _line(self) -> str | None:
         real, decimal = self.visit.real, self._command.name.startswith("kata")
         visits = self._front.gui.draws_visits(self._command)
-        if self.supplied and self._map:
+        if self._map and (self.supplied or (real is None and visits and self._knows_the_winrate(self._map))):
             outlook = Outlook.assessed(self._map)
             outlook = outlook if self._query.target == "next" else outlook.reversed()
-            return sabaki.heat_line(self._map, outlook, decimal=False)
+            return sabaki.heat_line(self._map, outlook, decimal=decimal)
         if self.supplied:
             return lizzie.STARTING_LINE if self._failed and not visits else None
         if real is None or self._failed:
             return real
         return (sabaki.redraw if visits else lizzie.redraw)(self._map, real, decimal=decimal)
+
+    def _knows_the_winrate(self, explanation: Explanation) -> bool:
+        """Until a slow engine reports, the network that it searches with can speak for this very position."""
+        evaluator = explanation.evaluator
+        is_own = evaluator.kind == "network" and "profile" not in evaluator.settings
+        return is_own and self._query.target == "next" and explanation.assessment.get("win") is not None
 
     def _write(self, lines: list[str]) -> None:
         if self._draws and not self.closed.is_set():
@@ -109,11 +115,11 @@ class _Analysis:
     def _follow_top_move(self, move: str | None) -> None:
         if move != self._top[0]:
             self._top = move, time.monotonic()
-        explained = self.visit.move or (self._map.move if self._map else None)
-        if move is None or move == explained or self._query.target != "next" or self.closed.is_set():
+        # Before the first map, a fresh start would throw away work on what is nearly always the same move.
+        if move is None or self._map is None or self._query.target != "next" or self.closed.is_set():
             return
-        has_settled = explained is None or time.monotonic() - self._top[1] >= _SETTLING_SECONDS
-        if has_settled and self._situation and not self._failed:
+        has_settled = self.visit.move is None or time.monotonic() - self._top[1] >= _SETTLING_SECONDS
+        if has_settled and move != (self.visit.move or self._map.move) and self._situation and not self._failed:
             self.visit.move = move
             self.start(self._situation)
 
@@ -232,5 +238,4 @@ class Follower:
                 analysis.draw()
 
     def _situation(self, exchange: Exchange) -> Situation:
-        # The questions may be from some moves ago, so their diagram tells only the board's size.
-        return self._front.mirror.situation(read_view(exchange.questions))._replace(diagram=None)
+        return self._front.mirror.situation(read_view(exchange.questions))

@@ -1,8 +1,10 @@
 """Relays GTP, and sends the commands that are the proxy's own to their handlers."""
 
 import itertools
+import json
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from adapters.agent import Agent
 from engine_proxy.gtp import lizzie
@@ -11,16 +13,17 @@ from engine_proxy.gtp.engine_view import QUESTIONS, read_view
 from engine_proxy.gtp.follower import Follower
 from engine_proxy.gtp.guis import Gui
 from engine_proxy.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
-from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, Mirror
+from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, SILENT_MOVES, Mirror
+from engine_proxy.pending import with_options
 from engine_proxy.proxy.front import Front
 from engine_proxy.proxy.streams import encoded
+from engine_proxy.proxy.watchdog import Debt
 from engine_proxy.render.text import plain
 from engine_proxy.settings import Settings
 from engine_proxy.subject import Situation
 from explain.errors import ExplainError
 
-_MAYBE_UNANSWERED = ("", "go", "auto")
-"""GNU Go ignores a line that holds only an id, and Leela Zero plays on the other two without a reply."""
+_QUICK_COMMANDS = ("name", "version", "protocol_version", "list_commands", "known_command", "play", "komi", *QUESTIONS)
 _CLOCK_COMMANDS = ("time_settings", "kgs-time_settings", "kata-time_settings", "time_left")
 
 
@@ -31,7 +34,7 @@ class GtpFront(Front):
         self.mirror = Mirror(agent.engine.folder)
         self.gui = Gui(settings.gui)
         self._follower = Follower(self)
-        self._replies = Replies(self.mirror.follow)
+        self._replies = Replies(self._on_finished)
         self._own_ids = itertools.count(900_000_000)  # KataGo reads nine digits at most.
         self._engine_commands: frozenset[str] | None = None
         self._questions: Sequence[Exchange] = ()
@@ -43,10 +46,7 @@ class GtpFront(Front):
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
         command = parse_command(line)
-        if command is None:
-            return b""
-        quits = command.name == "quit"
-        return reply(command, [] if quits else [f"engine-proxy: {plain(message)}"], accepted=quits)
+        return _refused(command, message) if command else b""
 
     def on_client_line(self, line: bytes) -> None:
         if line.strip() == b"# interrupt":
@@ -72,7 +72,7 @@ class GtpFront(Front):
 
     def on_end_of_input(self) -> None:
         self._follower.before_line(None)
-        super().on_end_of_input()
+        self.automatic.drop()
 
     def on_engine_line(self, line: bytes) -> None:
         exchange = self._replies.read(line)
@@ -89,9 +89,30 @@ class GtpFront(Front):
         else:
             self.client.write(self._amended(exchange, line))
 
-    def is_owed_a_reply(self) -> bool:
+    def debt(self) -> Debt:
+        debt = Debt.NOTHING
+        for exchange in self._replies.unanswered():
+            name = exchange.command.name
+            if name == "quit":
+                break
+            if name in ANALYSIS_COMMANDS and exchange.accepted is not None:
+                debt = Debt.ANALYSIS
+            else:
+                return Debt.REPLY if name in _QUICK_COMMANDS and self.engine_started else Debt.WORK
+        return debt
+
+    def ping(self) -> None:
+        self._send_hidden([])
+
+    def farewell(self, message: str) -> bytes:
+        """A reply that was cut off stays unclosed, since it must not pass for whole."""
         current = self._replies.current
-        return bool(self._replies.awaited) or (current is not None and current.command.name not in ANALYSIS_COMMANDS)
+        if current and not current.hidden and current.command.name not in ANALYSIS_COMMANDS:
+            return b""
+        refusals = (
+            _refused(exchange.command, message) for exchange in self._replies.awaited.copy() if not exchange.hidden
+        )
+        return b"".join([b"\n" if current and not current.hidden else b"", *refusals])
 
     def is_behind(self) -> bool:
         """Whether a command that changes the position is waiting for its turn."""
@@ -123,8 +144,10 @@ class GtpFront(Front):
         return ADDED_COMMANDS.get(command.name)
 
     def _needs_questions(self, command: Command) -> bool:
-        """Automatic work must know the komi and rules, which may come from the engine's config."""
-        return self._follower.is_active and (command.name in MOVES or command.name in ANALYSIS_COMMANDS)
+        """Automatic work must know the size, komi and rules, which may come from the engine's config."""
+        if self._follower.is_active:
+            return command.name in MOVES or command.name in ANALYSIS_COMMANDS
+        return command.name == "lz-analyze" and command.name not in (self._engine_commands or ())
 
     def _forward_once_known(self, exchange: Exchange, line: bytes) -> None:
         try:
@@ -135,18 +158,27 @@ class GtpFront(Front):
 
     def _forward(self, exchange: Exchange, line: bytes) -> None:
         name = exchange.command.name
+        if name in ANALYSIS_COMMANDS or (name in CHANGES and name not in MOVES):
+            self._questions = ()
         if self._needs_questions(exchange.command):
             exchange.questions = self._questions = self._questions or self._send_hidden(self._view_commands())
-        elif name in CHANGES and name not in MOVES:
-            self._questions = ()
         self._has_clock |= name in _CLOCK_COMMANDS
         if name == "quit":
-            self.quitting = True
+            self.was_told_to_quit = True
             self.automatic.drop()
         self._replies.awaited.append(exchange)
         self.engine.write(line)
-        if name in _MAYBE_UNANSWERED:
-            self._send_hidden([])
+        # GNU Go ignores a line that holds only an id, and KataGo one that holds no ASCII.
+        if not name or not name.isascii() or name in SILENT_MOVES:
+            self.ping()
+
+    def _on_finished(self, exchange: Exchange) -> None:
+        self.mirror.follow(exchange)
+        if exchange.command.name == "quit" and not exchange.accepted:  # Most engines do not know `QUIT`.
+            self.was_told_to_quit = False
+        elif exchange.accepted and (chosen := _human_parameters(exchange.command)):
+            assert self.agent.engine
+            self.agent = with_options(self.agent, tuple((dict(self.agent.engine.options) | chosen).items()))
 
     def _close_and_follow(self, exchange: Exchange, line: bytes) -> None:
         """On a clock the move goes out first. Otherwise its pending line does, in case we are killed next."""
@@ -189,3 +221,19 @@ class GtpFront(Front):
         self._replies.awaited.extend(exchanges)
         self.engine.write(encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
         return exchanges
+
+
+def _refused(command: Command, message: str) -> bytes:
+    quits = command.name == "quit"
+    return reply(command, [] if quits else [f"engine-proxy: {plain(message)}"], accepted=quits)
+
+
+def _human_parameters(command: Command) -> dict[str, str]:
+    """Those of KataGo's parameters that say which network plays, and whom it imitates."""
+    chosen: dict[str, object] = {}
+    if command.name == "kata-set-param" and command.arguments:
+        chosen = {command.arguments[0]: " ".join(command.arguments[1:])}
+    elif command.name == "kata-set-params":
+        with suppress(ValueError, TypeError, RecursionError):
+            chosen = dict(json.loads(" ".join(command.arguments)))
+    return {name: str(chosen[name]) for name in ("humanSLProfile", "humanSLChosenMoveProp") if name in chosen}

@@ -1,13 +1,15 @@
 """The `info` lines of `lz-analyze` and `kata-analyze`, in which Sabaki and Lizzie are given their maps."""
 
+import math
 import re
 from typing import NamedTuple, Self
 
 from explain.explanation import Explanation
 
 _TRAILING_BLOCKS = re.compile(r" (?=(?:rootInfo|ownership|ownershipStdev) )")
-_WINRATE = re.compile(r" winrate (-?[\d.]+(?:e-?\d+)?)")
-_LEAD = re.compile(r" scoreLead (-?[\d.]+(?:e-?\d+)?)")
+_NUMBER = r"(-?\d+(?:\.\d*)?(?:e-?\d{1,3})?)"
+_WINRATE = re.compile(f" winrate {_NUMBER}")
+_LEAD = re.compile(f" scoreLead {_NUMBER}")
 _LOWEST_WINRATE = 0.0001
 """Sabaki multiplies visits by the winrate, and can draw nothing at 0."""
 
@@ -26,12 +28,18 @@ class Outlook(NamedTuple):
         # KataGo's dialect may write a bare 1, but its line always holds some decimal point.
         scale = 1 if "." in moves and all(float(text) <= 1 for text in winrates) else 10_000
         winrate = max((float(text) / scale for text in winrates), default=0.5)
-        return cls(winrate, max(map(float, _LEAD.findall(moves)), default=None))
+        return cls(min(winrate, 1.0), max(map(float, _LEAD.findall(moves)), default=None))
 
     @classmethod
     def assessed(cls, explanation: Explanation) -> Self:
         """For the side that makes the explained move. A surrogate's opinion must not be saved as the engine's."""
-        return cls() if explanation.evaluator.kind == "surrogate" else cls(explanation.assessment.get("win", 0.5))
+        if explanation.evaluator.kind == "surrogate":
+            return cls()
+        win, lead = explanation.assessment.get("win"), explanation.assessment.get("lead")
+        if win is None and lead is not None:  # GNU Go only counts. A lead is the surer the fewer points are left.
+            empty = sum(row.count(".") for row in explanation.position["board"])
+            win = (1 + math.tanh(lead / math.sqrt(1 + empty))) / 2
+        return cls(0.5 if win is None else win, lead)
 
     def reversed(self) -> Self:
         return type(self)(1 - self.winrate, None if self.lead is None else -self.lead)

@@ -76,12 +76,15 @@ class Replies:
         self._on_finished = on_finished
         self._after_hidden = False
 
+    def unanswered(self) -> list[Exchange]:
+        """The exchange in hand, and those after it."""
+        awaited = self.awaited.copy()
+        return [*filter(None, [self.current]), *awaited]
+
     def read(self, line: bytes) -> Exchange | None:
         """The exchange to which the line belongs, if any."""
         exchange = self.current
-        # Pachi answers a second analysis without closing the first, and KataGo never closes its reply to a bare id.
-        may_be_over = exchange is None or exchange.command.streams or not exchange.command.name
-        if may_be_over and self.awaited and (header := _HEADER.match(line)):
+        if self.awaited and (header := _HEADER.match(line)) and self._opens_a_reply(header[2].decode()):
             if exchange:
                 self._finish(exchange)
             exchange = self.current = self._take(header[2].decode())
@@ -98,17 +101,25 @@ class Replies:
             self._finish(exchange)
         return exchange
 
+    def _opens_a_reply(self, reply_id: str) -> bool:
+        """Some replies are never closed: Pachi's first of two analyses, KataGo's to a bare id, GNU Go's empty lists."""
+        current = self.current
+        if current is None or current.command.streams or not current.command.name:
+            return True
+        return (len(current.lines) == 1 and not current.lines[0]) or self._ours(reply_id) is not None
+
+    def _ours(self, reply_id: str) -> Exchange | None:
+        return next((e for e in self.awaited.copy() if e.hidden and e.command.id == reply_id), None)
+
     def _take(self, reply_id: str) -> Exchange:
         """A reply to one of our own commands proves that those before it will get none."""
-        if reply_id and reply_id != self.awaited[0].command.id:
-            ours = next((e for e in self.awaited.copy() if e.hidden and e.command.id == reply_id), None)
-            while ours and self.awaited[0] is not ours:
+        if reply_id and reply_id != self.awaited[0].command.id and (ours := self._ours(reply_id)):
+            while self.awaited[0] is not ours:
                 self._finish(self.awaited.popleft())
         return self.awaited.popleft()
 
     def _finish(self, exchange: Exchange) -> None:
         self.current, self._after_hidden = None, exchange.hidden
+        self._on_finished(exchange)
         if exchange.finished:
             exchange.finished.set()
-        else:
-            self._on_finished(exchange)

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from adapters.go.coordinates import move_index, move_names
 from adapters.go.history import Colour, GoHistory, Move, Setup, opponent
 from adapters.go.rules import Rules, parse_rules
-from engine_proxy.gtp.engine_view import EngineView
+from engine_proxy.gtp.engine_view import EngineView, read_diagram
 from engine_proxy.gtp.lines import Exchange
+from engine_proxy.proxy.streams import decoded
 from engine_proxy.query import COLOURS
 from engine_proxy.subject import Choice, Situation, unknown_position
 from explain.errors import InputError
 
 ANALYSIS_COMMANDS = ("analyze", "lz-analyze", "kata-analyze")
+SILENT_MOVES = ("go", "auto")
+"""Leela Zero plays on these without a reply."""
 
 
 # Points stay names until a position is wanted: the client may never say how large the board is.
@@ -47,13 +50,17 @@ class Mirror:
     def follow(self, exchange: Exchange) -> None:
         name = exchange.command.name
         try:
-            if exchange.accepted is None and name:
+            if exchange.accepted is None and (name in CHANGES or name in SILENT_MOVES):
                 raise InputError("it got no reply")
-            if exchange.accepted and name in _HANDLERS:
+            if not exchange.accepted:
+                return
+            if name in _HANDLERS:
                 _HANDLERS[name](self, exchange)
-            elif exchange.accepted and name.startswith(_LEELA_PREFIXES):
+            elif name == "showboard":
+                self._check_start(exchange)
+            elif name.startswith(_LEELA_PREFIXES) or not name.isascii():  # KataGo skips such letters.
                 raise InputError("it is not a known command")
-        except (InputError, LookupError, ValueError) as error:
+        except Exception as error:  # Whatever the cause, the game goes on.
             cause = error if isinstance(error, InputError) else "its form is unusual"
             self._lost = f"{name} could not be followed ({cause})"
 
@@ -86,6 +93,11 @@ class Mirror:
         self._to_move: Colour = "black"
         self._lost = None
         self.game_number += 1
+
+    def _check_start(self, exchange: Exchange) -> None:
+        """An engine may load a game when it starts, and GNU Go keeps part of a handicap that it refuses."""
+        if not self._steps and "".join(read_diagram(exchange.lines) or ()).strip("."):
+            self._lost = self._lost or "the engine shows another board than the empty one that was expected"
 
     def _forget_choices(self) -> None:
         """They outlive `clear_board`, with which a GUI starts to replay the same game."""
@@ -134,7 +146,7 @@ class Mirror:
         self._to_move = _mover(exchange, self._to_move)[0]
         words = exchange.analysis.split(maxsplit=3)
         if words[1:2] == [b"move"] and len(words) > 2:
-            self._analysis = tuple(self._steps), _Played(self._to_move, words[2].decode())
+            self._analysis = tuple(self._steps), _Played(self._to_move, decoded(words[2]))
             self.analysis_line = exchange.analysis
 
     def undo(self, exchange: Exchange) -> None:

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine_proxy.pending import Pending
+from engine_proxy.proxy.failure import reason_for
 from engine_proxy.proxy.jobs import Answer, Job
 from engine_proxy.proxy.outlets import Outlets
 from engine_proxy.proxy.streams import in_background
-from engine_proxy.proxy.worker_link import WorkerLink, reason_for
+from engine_proxy.proxy.worker_link import LOADING_SECONDS, WorkerLink
 
 KEPT_MAPS = 128
 _POLL_SECONDS = 0.02
-_PATIENCE_SECONDS = 300
-"""Stepping through a game cancels job after job, which must not end a worker that is loading a large network."""
 
 
 def _ignore(*_: object) -> None:
@@ -36,7 +35,8 @@ class Task:
 
     def __post_init__(self) -> None:
         self.due = time.monotonic() + self.delay
-        self.key: object = self.job.agent, self.job.settings.method, self.job.query, self.job.situation
+        agent, settings, query, situation, _ = self.job
+        self.key: object = agent, settings.method, query, situation._replace(diagram=None)
 
 
 @dataclass
@@ -116,7 +116,8 @@ class Automatic:
                     self._deliver(self._task, answer, is_new=True)
 
         try:
-            receive(self._worker.run(started.job, stopped, receive, _PATIENCE_SECONDS))
+            # Stepping through a game cancels job after job, which must not end a worker that is loading a network.
+            receive(self._worker.run(started.job, stopped, receive, LOADING_SECONDS))
         except Exception as error:
             with self.lock:
                 if self._task and self._task.key == started.key and not cancelled:

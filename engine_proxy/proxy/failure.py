@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from engine_proxy.home import error_log
 from engine_proxy.proxy.streams import Client, in_background
+from explain.errors import ExplainError
 
 Refusal = Callable[[bytes, str], bytes]
 """What a protocol answers to a client's line when the proxy could not start."""
@@ -15,6 +16,11 @@ Refusal = Callable[[bytes, str], bytes]
 _SILENCE_SECONDS = 2.0
 _LONGEST_SECONDS = 10.0
 _MAX_LOG_BYTES = 1 << 20
+
+
+def reason_for(error: Exception) -> str:
+    """Any failure of an explanation becomes an error reply, so that the game goes on."""
+    return str(error) if isinstance(error, ExplainError) else f"internal error: {error!r}"
 
 
 def log_error(message: str) -> None:

@@ -1,9 +1,10 @@
 """Keeps the client's later commands waiting while a requested explanation runs."""
 
+import queue
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import NoReturn
 
 
 class Gate:
@@ -14,31 +15,37 @@ class Gate:
         self._lock = threading.RLock()
         self._held: deque[tuple[bytes, threading.Event]] = deque()
         self._interrupted = threading.Event()
-        self._executor = ThreadPoolExecutor(1)
-        self._latest: Future[None] | None = None
-        self._blocker: object | None = None
+        self._works: queue.SimpleQueue[tuple[Callable[[], None], threading.Event]] = queue.SimpleQueue()
+        self._latest_done = threading.Event()
+        self._latest_done.set()
+        self._is_closed = self._is_shut = False
+
+    def serve(self) -> NoReturn:
+        """Does the work for which the gate is closed. It needs a thread of its own."""
+        while True:
+            work, done = self._works.get()
+            work()
+            with self._lock:
+                if done is self._latest_done:
+                    self._open()
+            done.set()
 
     def submit(self, line: bytes, *, urgent: bool = False) -> None:
         """An urgent line passes those that wait."""
         with self._lock:
-            if self._blocker and not urgent:
+            if self._is_closed and not urgent:
                 self._held.append((line, self._interrupted))
-            else:
+            elif not self._is_shut:
                 self._handle(line, self._interrupted)
 
+    def between_lines(self, work: Callable[[], object]) -> None:
+        with self._lock:
+            work()
+
     def close_during(self, work: Callable[[], None]) -> None:
-        """Called by the handler. The work runs in another thread, after any earlier work."""
-        blocker = self._blocker = object()
-
-        def run() -> None:
-            try:
-                work()
-            finally:
-                with self._lock:
-                    if self._blocker is blocker:
-                        self._open()
-
-        self._latest = self._executor.submit(run)
+        """Called by the handler. The work runs after any earlier work."""
+        self._is_closed, self._latest_done = True, threading.Event()
+        self._works.put((work, self._latest_done))
 
     def interrupt(self) -> None:
         interrupted, self._interrupted = self._interrupted, threading.Event()
@@ -47,19 +54,23 @@ class Gate:
     def force_open(self) -> None:
         """Lets every waiting line through, although the work has not ended."""
         with self._lock:
-            while self._blocker:
+            while self._is_closed:
                 self._open()
 
-    def wait(self, seconds: float | None) -> None:
-        """Waits for the work that has been started so far."""
-        if self._latest and not self._latest.done():
-            wait([self._latest], seconds)
+    def shut(self) -> None:
+        """Interrupts the work, and handles no more lines."""
+        self._is_shut = True
+        self.interrupt()
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the work that has been started so far ends in time."""
+        return self._latest_done.wait(seconds)
 
     def wait_while_closed(self, seconds: float) -> None:
-        if self._blocker:
+        if self._is_closed:
             self.wait(seconds)
 
     def _open(self) -> None:
-        self._blocker = None
-        while self._held and not self._blocker:
+        self._is_closed = False
+        while self._held and not self._is_closed and not self._is_shut:
             self._handle(*self._held.popleft())

@@ -1,8 +1,9 @@
 """Where a proxy's maps go besides its client: the log and the live page. Neither ever holds up the game."""
 
+import queue
 import sys
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from importlib import import_module
 from subprocess import DEVNULL
 from typing import TYPE_CHECKING
@@ -10,13 +11,15 @@ from typing import TYPE_CHECKING
 from adapters.engines import guardian
 from engine_proxy.log import Log
 from engine_proxy.pending import Pending
+from engine_proxy.proxy.failure import reason_for
 from engine_proxy.proxy.jobs import Answer
 from engine_proxy.proxy.streams import in_background
 from engine_proxy.settings import Settings
-from explain.errors import InputError
 
 if TYPE_CHECKING:
     from engine_proxy.view.server import LivePage
+
+_FLUSH_SECONDS = 1.0
 
 
 class Outlets:
@@ -24,9 +27,8 @@ class Outlets:
         self.log: Log | None = None
         self.page: LivePage | None = None
         self._warn = warn
-        self._writer = ThreadPoolExecutor(1)
-        self._latest_write: Future[None] | None = None
-        self._last_failure = ""
+        self._writes: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        in_background(self._write_in_turn)
 
     def open_log(self, path: str | None) -> None:
         self.log = Log(path) if path else None
@@ -34,7 +36,7 @@ class Outlets:
     def prepare_log(self) -> None:
         """Loads now what the first line would otherwise wait for."""
         if self.log:
-            self._writer.submit(import_module, "filelock")
+            self._writes.put(lambda: import_module("filelock"))
 
     def owe(self, pending: Pending) -> None:
         self._write_later(lambda log: log.write(pending.to_record()))
@@ -45,9 +47,12 @@ class Outlets:
         else:
             self._write_later(lambda log: log.append(answer.explanation, game_id, answer.ply))
 
-    def flush(self) -> None:
-        if self._latest_write:
-            wait([self._latest_write])
+    def flush(self, seconds: float = _FLUSH_SECONDS) -> None:
+        """Waits for the lines so far, but not for a disk that has stalled."""
+        if self.log:
+            written = threading.Event()
+            self._writes.put(written.set)
+            written.wait(seconds)
 
     def open_page(self, settings: Settings) -> str:
         """Returns its address."""
@@ -73,16 +78,18 @@ class Outlets:
             page.clear()
 
     def _write_later(self, write: Callable[[Log], None]) -> None:
-        def guarded(log: Log) -> None:
-            try:
-                write(log)
-            except InputError as error:
-                if str(error) != self._last_failure:  # A full disk is reported once, and not at every move.
-                    self._last_failure = str(error)
-                    self._warn(str(error))
-
         if log := self.log:
-            self._latest_write = self._writer.submit(guarded, log)
+            self._writes.put(lambda: write(log))
+
+    def _write_in_turn(self) -> None:
+        last_failure = ""
+        while True:
+            try:
+                self._writes.get()()
+            except Exception as error:
+                if (reason := reason_for(error)) != last_failure:  # A full disk is reported once, not at every move.
+                    last_failure = reason
+                    self._warn(reason)
 
 
 def _open_browser(url: str) -> None:

@@ -1,5 +1,6 @@
 """A proxy's end of its worker process, which is started when first needed and again after a crash."""
 
+import math
 import pickle
 import queue
 import sys
@@ -11,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from adapters.agent import EngineCommand
+from adapters.engines.stillness import Stillness, patience
 from engine_proxy.proxy.jobs import Answer, Cancel, Job
 from engine_proxy.proxy.streams import Child, decoded, describe_exit, in_background, read_lines
 from explain.errors import EvaluatorError, ExplainError
@@ -18,8 +20,10 @@ from explain.errors import EvaluatorError, ExplainError
 # -P keeps a user's own `explain.py` in the current folder from being imported in place of ours.
 _COMMAND = (sys.executable, "-P", "-m", "engine_proxy.proxy.worker")
 _POLL_SECONDS = 0.005
-_PATIENCE_SECONDS = 30
+_CLOSING_SECONDS = 30
 """How long a cancelled job may take to close. The first start compiles code, and cannot be hurried."""
+LOADING_SECONDS = 300
+"""How long a job may take beyond its time budget, which starts once the network is loaded."""
 
 
 class _Worker:
@@ -40,6 +44,27 @@ class _Worker:
         said = "".join(f": {decoded(line).strip()}" for line in self._last_words)
         self.messages.put(EvaluatorError(f"the explaining process {describe_exit(self.child.kill())}{said}"))
 
+    def answer(
+        self, job: Job, stopped: Callable[[], bool], on_partial: Callable[[Answer], None], closing: float
+    ) -> Answer | ExplainError:
+        """After an exception the job may still be answered, so this worker can take no other."""
+        self.child.write(pickle.dumps(job))
+        deadline = time.monotonic() + (job.settings.seconds or math.inf) + LOADING_SECONDS
+        stillness, limit, is_cancelled = Stillness(self.child.pid), patience(), False
+        while time.monotonic() < deadline and stillness.seconds() < limit:
+            if not is_cancelled and stopped():
+                self.child.write(pickle.dumps(Cancel()))
+                deadline, is_cancelled = min(deadline, time.monotonic() + closing), True
+            try:
+                message = self.messages.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if isinstance(message, ExplainError) or message.final:
+                return message
+            on_partial(message)
+            stillness.reset()
+        raise EvaluatorError("the explaining process hung, and was ended")
+
 
 class WorkerLink:
     def __init__(self) -> None:
@@ -51,33 +76,22 @@ class WorkerLink:
         self,
         job: Job,
         stopped: Callable[[], bool],
-        on_partial: Callable[[Answer], None] | None = None,
-        patience: float | None = None,
+        on_partial: Callable[[Answer], None],
+        closing: float = _CLOSING_SECONDS,
     ) -> Answer:
         with self._one_at_a_time:
             if self._closed:
                 raise EvaluatorError("the proxy is closing")
-            if self._worker is None or not self._worker.alive:
-                self._worker = _Worker()
-            worker, cancelled_at = self._worker, None
-            worker.child.write(pickle.dumps(job))
-            while True:
-                if cancelled_at is None and stopped():
-                    worker.child.write(pickle.dumps(Cancel()))
-                    cancelled_at = time.monotonic()
-                if cancelled_at is not None and time.monotonic() - cancelled_at > (patience or _PATIENCE_SECONDS):
-                    self._kill()
-                    raise EvaluatorError("the explaining process hung, and was ended")
-                try:
-                    message = worker.messages.get(timeout=_POLL_SECONDS)
-                except queue.Empty:
-                    continue
-                if isinstance(message, ExplainError):
-                    raise message
-                if message.final:
-                    return message
-                if on_partial:
-                    on_partial(message)
+            if (worker := self._worker) is None or not worker.alive:
+                worker = self._worker = _Worker()
+            try:
+                answer = worker.answer(job, stopped, on_partial, closing)
+            except Exception:
+                self._kill()
+                raise
+        if isinstance(answer, ExplainError):
+            raise answer
+        return answer
 
     def close(self) -> None:
         self._closed = True
@@ -87,8 +101,3 @@ class WorkerLink:
         worker, self._worker = self._worker, None
         if worker:
             worker.child.kill()
-
-
-def reason_for(error: Exception) -> str:
-    """Any failure of an explanation becomes an error reply, so that the game goes on."""
-    return str(error) if isinstance(error, ExplainError) else f"internal error: {error!r}"

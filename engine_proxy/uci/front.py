@@ -6,16 +6,16 @@ from dataclasses import replace
 from adapters.agent import Agent
 from engine_proxy.log import as_json
 from engine_proxy.pending import with_options
-from engine_proxy.proxy.failure import log_error
+from engine_proxy.proxy.failure import log_error, reason_for
 from engine_proxy.proxy.front import Front
 from engine_proxy.proxy.streams import decoded, encoded
-from engine_proxy.proxy.worker_link import reason_for
+from engine_proxy.proxy.watchdog import Debt
 from engine_proxy.query import Query, describe_overlay, overlay_after, parse_query
 from engine_proxy.render.text import plain, text_lines
 from engine_proxy.settings import Settings
 from engine_proxy.uci import options, xboard
 from engine_proxy.uci.follower import Follower
-from engine_proxy.uci.mirror import Mirror, Search, Snapshot, read_setoption
+from engine_proxy.uci.mirror import Mirror, Search, Snapshot, read_setoption, words_of
 from explain.errors import InputError
 from explain.explanation import Explanation
 
@@ -34,6 +34,7 @@ class UciFront(Front):
         self.held_search: Search | None = None
         """One off the clock, whose `bestmove` waits for its explanation."""
         self._follower = Follower(self)
+        self._is_pinging = False
 
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
@@ -54,15 +55,15 @@ class UciFront(Front):
 
     def on_command(self, line: bytes, interrupted: threading.Event) -> None:
         text = decoded(line)
-        name, *arguments = text.split() or [""]
+        name, *arguments = words_of(text)
         if name.lower() == "explain":
             self._start_explaining(arguments, interrupted)
             return
         if name == "setoption" and (option := read_setoption(text)) and (own := options.own_option(option[0])):
             self._set_option(own, option[1])
             return
-        self.quitting |= name == "quit"
         self.mirror.follow_command(text)
+        self.was_told_to_quit |= name == "quit"
         if name == "setoption":
             self.agent = with_options(self.agent, tuple(self.mirror.options.values()))
         self._follower.after_command(name)
@@ -76,6 +77,8 @@ class UciFront(Front):
             self._follower.follow_decision(search, decision, lambda: self._relay_move(search, line))
         elif search:
             self._relay_move(search, line)
+        elif self._is_pinging and line.startswith(b"readyok"):
+            self._is_pinging = False
         elif line.startswith(b"uciok"):
             self.client.write(encoded(options.declarations(self.settings)) + line)
         else:
@@ -86,8 +89,21 @@ class UciFront(Front):
     def on_end_of_input(self) -> None:
         self._follower.after_command("quit")
 
-    def is_owed_a_reply(self) -> bool:
-        return any(search.will_end for search in self.mirror.running.copy())
+    def debt(self) -> Debt:
+        searches = [] if self.was_told_to_quit else self.mirror.running.copy()
+        if self.mirror.is_busy or any(search.will_end and not search.stopped for search in searches):
+            return Debt.WORK
+        if any(search.stopped for search in searches):
+            return Debt.REPLY
+        return Debt.ANALYSIS if self.mirror.running else Debt.NOTHING
+
+    def ping(self) -> None:
+        if not self._is_pinging:
+            self._is_pinging = True
+            self.engine.write(b"isready\n")
+
+    def farewell(self, message: str) -> bytes:
+        return encoded([f"info string engine-proxy: {plain(message)}"] if message else [])
 
     def is_on_a_clock(self) -> bool:
         return any(search.timed for search in self.mirror.running.copy())
@@ -128,9 +144,9 @@ class UciFront(Front):
                 self.client.write(encoded([f"info string explain page {self.outlets.open_page(self.settings)}"]))
             else:
                 self.outlets.close_page()
-        except InputError as error:
-            log_error(str(error))
-            self.reply_error(str(error))
+        except Exception as error:
+            log_error(reason_for(error))
+            self.reply_error(reason_for(error))
             return
         self.outlets.prepare_log()
         self._follower.restart()

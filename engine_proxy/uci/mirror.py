@@ -13,7 +13,8 @@ from explain.errors import InputError
 _CLOCKS = {"wtime", "btime", "movetime"}
 _LIMITS = _CLOCKS | {"depth", "nodes", "mate"}
 _NO_MOVE = {"(none)", "none", "0000", "a1a1"}
-_SETOPTION = re.compile(r"\s*setoption\s+name\s+(.*?)(?:\s+value(?:\s+(.*?))?)?\s*", re.DOTALL)
+_WORD = re.compile(r"\S+", re.ASCII)
+_VALUE = re.compile(r"\svalue(?:\s|$)", re.ASCII)
 _SIDE_LINE = re.compile(rb"\smultipv\s+(?!1\s)")
 _ORDINARY_VARIANTS = ("chess", "standard", "normal", "fischerandom", "chess960")
 
@@ -69,13 +70,16 @@ class Mirror:
         """By their names in lower case."""
         self.running: deque[Search] = deque()
         """More than one if the client did not wait for `bestmove`."""
+        self.is_busy = False
+        """Whether the engine has yet to finish a command that starts no search."""
         self.game_number = 1
         self._recent: deque[Search] = deque(maxlen=8)
         self._history: ChessHistory | None = ChessHistory()
         self._lost = ""
 
     def follow_command(self, text: str) -> None:
-        name, *arguments = text.split() or [""]
+        name, *arguments = words_of(text)
+        self.is_busy |= name in ("uci", "isready", "bench", "speedtest") or (name == "go" and "perft" in arguments)
         if name == "position":
             self._set_position(arguments)
         elif name == "go" and "perft" not in arguments:
@@ -94,11 +98,15 @@ class Mirror:
             self._recent.clear()
         elif name in ("flip", "bench", "speedtest"):
             self._lose(f"{name} changes it")
+        elif name.lower() == "position":
+            self._lose(f"some engines obey {name}, and others only position")
         elif option := read_setoption(text):
             self.options[option[0].lower()] = option
 
     def follow_output(self, line: bytes) -> Search | None:
         """The search that the line ends, if any."""
+        if line.startswith((b"uciok", b"readyok", b"Nodes searched")):
+            self.is_busy = False
         if not self.running:
             return None
         if line.startswith(b"bestmove"):
@@ -142,6 +150,12 @@ class Mirror:
         self._history, self._lost = None, reason
 
 
+def words_of(text: str) -> list[str]:
+    """At least one. They are split as engines split them, to which a no-break space is a letter."""
+    return _WORD.findall(text) or [""]
+
+
 def read_setoption(text: str) -> tuple[str, str] | None:
-    match = _SETOPTION.fullmatch(text)
-    return (" ".join(match[1].split()), match[2] or "") if match else None
+    head, *value = _VALUE.split(text, maxsplit=1)
+    words = words_of(head)
+    return (" ".join(words[2:]), "".join(value).strip()) if words[:2] == ["setoption", "name"] else None

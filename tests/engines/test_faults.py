@@ -1,7 +1,6 @@
 import subprocess
 import sys
 import threading
-import time
 from types import SimpleNamespace
 
 import chess
@@ -13,23 +12,11 @@ from adapters.engines import uci_client
 from adapters.engines.pool import process_count
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
+from tests.faults.processes import survivors
 
 GOOD = Request(ChessPosition.from_fen(chess.STARTING_FEN))
 CURSED = Request(ChessPosition.from_fen("4k3/8/8/8/8/8/4P3/4K3 w - - 0 77"))
 ENDLESS = GOOD._replace(top=1, effort=1e9)
-
-
-def survivors(processes):
-    def runs(process):
-        try:
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 20
-    while any(map(runs, processes)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return list(filter(runs, processes))
 
 
 def children():

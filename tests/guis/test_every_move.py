@@ -61,7 +61,8 @@ def test_two_chess_proxies_on_a_clock_share_a_log(stockfish, tmp_path):
         for player in (white, black):
             player.send("quit")
             player.finish()
-    assert rebuild(json.loads(log.read_text().splitlines()[0])).agent.engine.options == (("Use NNUE", "false"),)
+    first = next(record for record in map(json.loads, log.read_text().splitlines()) if record["ply"] == 0)
+    assert rebuild(first).agent.engine.options == (("Use NNUE", "false"),)
     complete(log)
     records = sorted(read_log(log), key=lambda record: record["ply"])
     assert [record["move"] for record in records if record["complete"]] == moves

@@ -76,7 +76,8 @@ def test_explain_on_follows_navigation_and_off_brings_the_analysis_back(sabaki):
 def test_the_overlay_explains_the_top_move_of_the_analysis(sabaki):
     sabaki.type("explain on")
     sabaki.act("analyse", text="lz-analyze B 5")
-    sabaki.drawn_until(entries)
+    for _ in range(30):  # The first maps may come before the engine's first report.
+        sabaki.drawn_until(entries)
     record = sabaki.record("next")
     assert record["chosen_by"] == "analysis"
     maps = []
@@ -87,6 +88,14 @@ def test_the_overlay_explains_the_top_move_of_the_analysis(sabaki):
         if maps[-1]:
             break
     assert any(maps)
+
+
+def test_the_first_map_waits_for_no_report_and_has_the_winrate_of_the_engines_network(sabaki):
+    sabaki.type("explain on")
+    sabaki.act("sync", size=9, moves=["C3", "G7"])
+    sabaki.act("analyse", text="kata-analyze B 100000")
+    (drawn,) = {float(entry["winrate"]) for entry in entries(sabaki.drawn_until(entries)[0]).values()}
+    assert drawn == pytest.approx(sabaki.record("next")["assessment"]["win"], abs=1e-3)
 
 
 def test_the_real_analysis_stays_where_there_is_nothing_to_explain(sabaki):
@@ -103,9 +112,12 @@ def test_gnu_go_is_given_an_analysis_command(node, gnugo_command):
         assert "lz-analyze" in listed["content"].split("\n")
         assert sabaki.type("known_command lz-analyze") == "true"
         sabaki.act("sync", size=7, moves=["D4", "C4", "C3", "D5"])
-        expected = as_visits(sabaki.record("next"))
+        expected = as_visits(record := sabaki.record("next"))
         sabaki.act("analyse", text="lz-analyze B 10")
         drawn = sabaki.drawn_until(lambda line: visits(line) == expected)
-        assert {entry["winrate"] for entry in entries(drawn[-1]).values()} == {"5000"}
+        ((winrate, lead),) = {(int(e["winrate"]), float(e["scoreLead"])) for e in entries(drawn[-1]).values()}
+        assert lead == record["assessment"]["lead"] != 0 and (winrate > 5000) == (lead > 0)
+        sabaki.type("reg_genmove b")
+        assert sabaki.type("estimate_score").startswith("B+" if lead > 0 else "W+")
         sabaki.act("sync", size=7, moves=["D4", "C4"])
         assert sabaki.type("list_stones black") == "D4"

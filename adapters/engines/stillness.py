@@ -1,0 +1,65 @@
+"""Tells a process that has hung from one that is thinking: the second uses a processor, here or over a connection."""
+
+import math
+import os
+import time
+from contextlib import suppress
+
+PATIENCE_VARIABLE = "ENGINE_PROXY_PATIENCE"
+_USUAL_PATIENCE = 30.0
+_LOOK_SECONDS = 0.25
+_WORK_SECONDS = 0.03
+"""Less processor time than this is no sign of work: the clock that counts it is coarse."""
+
+
+def patience() -> float:
+    """The seconds for which a process that owes an answer may be still."""
+    with suppress(KeyError, ValueError):
+        if (seconds := float(os.environ[PATIENCE_VARIABLE])) > 0:
+            return seconds
+    return _USUAL_PATIENCE
+
+
+class Stillness:
+    """Watches a process and those that it started. Asking costs nothing while it keeps talking."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self.reset()
+
+    def reset(self) -> None:
+        """The process has spoken, or owes nothing."""
+        self._looked, self._used, self._seconds = time.monotonic(), math.inf, 0.0
+
+    def seconds(self) -> float:
+        """How long it has done no work. Ask often: only the time for which it was watched counts."""
+        now = time.monotonic()
+        if (gap := now - self._looked) >= _LOOK_SECONDS:
+            self._looked, used = now, self._processor_time()
+            if self._used == math.inf and used is not None:
+                self._used = used
+            if used is None or abs(used - self._used) >= _WORK_SECONDS:
+                self._used, self._seconds = math.inf if used is None else used, 0.0
+            else:
+                self._seconds += min(gap, 2 * _LOOK_SECONDS)  # The whole machine may have been asleep.
+        return self._seconds
+
+    def _processor_time(self) -> float | None:
+        """None if that says nothing: the process waits for a core or a disk, or its work may be done elsewhere."""
+        import psutil  # Not for the handshake.
+
+        used = 0.0
+        try:
+            root = psutil.Process(self._pid)
+            for process in [root, *root.children(recursive=True)]:
+                status = process.status()
+                if status == psutil.STATUS_ZOMBIE:
+                    continue
+                is_queued = psutil.LINUX and status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                is_relay = process.name().lower().startswith("wsl") or process.net_connections("all")
+                if is_queued or (is_relay and status != psutil.STATUS_STOPPED):
+                    return None
+                used += sum(process.cpu_times()[:4])
+        except psutil.Error:
+            return None
+        return used
