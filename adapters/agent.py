@@ -37,3 +37,7 @@ class Agent:
     symmetries: bool = False
     profile: str | None = None
     """The player that a human-style network imitates, if not the one in the engine's config."""
+    builtin: bool = False
+    """Whether the model plays through our own search. An engine is then only that search's process."""
+    notice: str | None = None
+    """What every explanation by the model must say."""

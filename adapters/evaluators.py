@@ -16,14 +16,12 @@ from explain.explanation import EvaluatorInfo
 
 def open_evaluator(agent: Agent, own: Evaluator | None = None) -> Evaluator:
     """`own` is an agent written in Python, which takes the place of the engine and the model."""
-    if agent.values == "search" and (own or agent.engine is None):
-        raise InputError('values = "search" needs an engine to do the searching; a network alone offers a lookahead')
     if own:
         return _with_values(agent, own, "the agent was given in Python")
-    if agent.engine is None:
+    if agent.engine is None or agent.builtin:
         if agent.model is None:
-            raise EvaluatorError("there is nothing to explain with: give an engine's command after --, or --model FILE")
-        return _network(agent, agent.model, True, "the model was named, and there is no engine")
+            raise InputError("there is nothing to explain with: give an engine or a model")
+        return _network(agent, agent.model, True, "there is no engine, so the model plays by itself")
     if agent.values == "search":
         return _engine(agent, "a search by the engine was asked for")
     named = find_network(agent.engine)
@@ -49,7 +47,7 @@ def _network(agent: Agent, path: Path, is_own: bool, reason: str) -> Evaluator:
         symmetries=agent.symmetries,
         profile=agent.profile or (find_profile(agent.engine) if agent.engine else None),
     )
-    return _with_values(agent, network, reason)
+    return _with_values(agent, network, reason, agent.notice)
 
 
 def _engine(agent: Agent, reason: str) -> Evaluator:
@@ -70,6 +68,10 @@ def _engine(agent: Agent, reason: str) -> Evaluator:
 
 
 def _with_values(agent: Agent, network: Evaluator, reason: str, notice: str | None = None) -> Evaluator:
+    if agent.values == "search":
+        from adapters.search.evaluator import SearchEvaluator
+
+        return _Justified(SearchEvaluator(network, agent.visits), reason, "search", notice)
     if not getattr(network, "has_policy", True):
         reason += "; it has only a value head, so every move is tried"
         return Lookahead(_Justified(network, reason, "lookahead", notice), 0)
@@ -110,7 +112,8 @@ class _Justified:
     @property
     def info(self) -> EvaluatorInfo:
         info = self._evaluator.info
-        return replace(info, settings=info.settings | self._settings, notice=info.notice or self._notice)
+        notice = "; ".join(filter(None, [info.notice, self._notice])) or None
+        return replace(info, settings=info.settings | self._settings, notice=notice)
 
     def evaluate(
         self, requests: Sequence[Request], stopped: Callable[[], bool]

@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from adapters.agent import Agent, EngineCommand
+from engine_proxy.builtin.command import NETWORKS, NOTICE, builtin_engine, is_builtin_engine, is_builtin_network
 from engine_proxy.home import default_config
 from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
 from explain.errors import InputError
@@ -35,8 +36,23 @@ def locate_agent(settings: Settings, game: str) -> Agent:
         model = next((folder / settings.model for folder in folders if _is_file(folder / settings.model)), None)
         if model is None:
             raise InputError(f"the model {settings.model} does not exist")
+    builtin = engine is None or is_builtin_engine(engine)
+    if engine and builtin:
+        from adapters.networks.discovery import find_network  # Other engines' handshakes need not wait for it.
+
+        own = find_network(engine) or NETWORKS[game]
+        builtin, model = model is None or model.resolve() == own.resolve(), model or own
+    elif builtin:
+        model = model or NETWORKS[game]
     shared = {item.name: getattr(settings, item.name) for item in fields(Agent) if item.name in SETTING_NAMES}
-    return replace(Agent(game, **shared), engine=engine, model=model)
+    notice = NOTICE if builtin and model and is_builtin_network(model) else None
+    return replace(Agent(game, **shared), engine=engine, model=model, builtin=builtin, notice=notice)
+
+
+def locate_player(settings: Settings, game: str) -> Agent:
+    """An agent that has an engine to play its moves: the built-in one, if there is no other."""
+    agent = locate_agent(settings, game)
+    return replace(agent, engine=agent.engine or builtin_engine(game, replace(settings, model=str(agent.model))))
 
 
 def locate_engine(words: Sequence[str], folder: str | None = None) -> EngineCommand:

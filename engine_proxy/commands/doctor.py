@@ -30,11 +30,8 @@ def run(arguments: Namespace) -> int:
             report_failure("config", error, _report)
             results.append(False)
             continue
-        if settings.engine:
-            print(f"The engine for {game}" if game else "The engine given")
-            results.append(check(settings, game, _report))
-    if not results:
-        raise InputError("no engine is stored: run engine-proxy setup, or give an engine's command line after --")
+        print(f"The engine for {game}" if game else "The engine given")
+        results.append(check(settings, game, _report))
     _show_latest_error()
     return 0 if all(results) else 1
 

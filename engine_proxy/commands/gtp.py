@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from engine_proxy.commands.options import add_proxy_settings, read_settings
 from engine_proxy.gtp.front import GtpFront
-from engine_proxy.locate import locate_agent
+from engine_proxy.locate import locate_player
 
 add_arguments = add_proxy_settings
 refusal = GtpFront.refusal
@@ -12,4 +12,4 @@ refusal = GtpFront.refusal
 
 def run(arguments: Namespace) -> int:
     settings = read_settings(arguments, "go")
-    return GtpFront(locate_agent(settings, "go"), settings).run()
+    return GtpFront(locate_player(settings, "go"), settings).run()

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from engine_proxy.commands.options import add_proxy_settings, read_settings
-from engine_proxy.locate import locate_agent
+from engine_proxy.locate import locate_player
 from engine_proxy.uci.front import UciFront
 
 refusal = UciFront.refusal
@@ -17,4 +17,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     settings = read_settings(arguments, "chess")
-    return UciFront(locate_agent(settings, "chess"), settings).run()
+    return UciFront(locate_player(settings, "chess"), settings).run()

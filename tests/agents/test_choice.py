@@ -7,7 +7,7 @@ import pytest
 
 from adapters.engines import gtp_pool
 from engine_proxy import Explainer, Settings, as_text
-from explain.errors import EvaluatorError, InputError
+from explain.errors import EvaluatorError
 from explain.evaluation import Request
 from explain.explanation import NOT_REACHED
 from explain.methods import METHODS
@@ -43,11 +43,18 @@ def test_a_broken_network_is_an_error_and_nothing_stands_in(driver, katago, kata
         driver([katago, "gtp", "-config", katago_config, "-model", tmp_path / "absent.bin.gz"])
 
 
-def test_settings_that_cannot_apply_are_named(driver, gnugo_command, small_network):
+def test_settings_that_cannot_apply_are_named(driver, gnugo_command):
     info = driver(gnugo_command, values="lookahead", symmetries=True).evaluator.info
     assert info.notice.endswith("no effect: lookahead, symmetries") and info.settings["values"] == "search"
-    with pytest.raises(InputError, match="needs an engine"):
-        driver(model=small_network, values="search")
+
+
+def test_a_network_alone_is_searched_by_the_built_in_agent(driver, small_network):
+    position = game("E5 C3 D3").position()
+    searched = driver(model=small_network, values="search", visits=16)
+    shares = np.exp(searched.evaluate(Request(position)).values)
+    policy = np.exp(driver(model=small_network).evaluate(Request(position)).values)
+    assert (searched.evaluator.info.kind, searched.evaluator.info.settings["visits"]) == ("network", 16)
+    assert not np.allclose(shares / np.nansum(shares), policy / np.nansum(policy), atol=0.01, equal_nan=True)
 
 
 def test_a_lookahead_is_the_value_head_after_each_leading_move(driver, small_network):
