@@ -22,7 +22,7 @@ def gentle_edits(position: "ChessPosition", move: chess.Move) -> list[Edit]:
         if piece is None:
             attempts, count, obstacle = editor.blockers(square), 1, "no man can be put there"
         elif piece.piece_type == chess.KING:
-            attempts, count, obstacle = editor.king_steps(piece.color), _KING_STEPS, "the king has nowhere to go"
+            attempts, count, obstacle = editor.displacements(square, piece), _KING_STEPS, "the king has nowhere to go"
         else:
             attempts, count, obstacle = editor.removals(square, piece), 1, "no edit there leaves a game to play"
         edits += list(islice(attempts, count)) or [Edit(chess.square_name(square), bool(piece), None, obstacle)]
@@ -58,14 +58,25 @@ class _Editor:
             kind = chess.piece_name(stand_in.piece_type)
             condition = f"With a {kind} in place of {man}"
             yield from self._made({square: stand_in}, f"turn the {words} into a {kind}", condition)
-        for step in self.king_steps(piece.color):
+        for step in self._king_steps(piece.color):
             home, refuge = map(chess.parse_square, step.changed)
             changes = {square: None, home: None, refuge: chess.Piece(chess.KING, piece.color)}
             aside = f"its king on {step.changed[1]}"
             for edit in self._made(changes, f"remove the {words} and put {aside}", f"Without {man} and with {aside}"):
                 yield edit._replace(control=step)
 
-    def king_steps(self, colour: chess.Color) -> Iterator[Edit]:
+    def displacements(self, home: chess.Square, king: chess.Piece) -> Iterator[Edit]:
+        """A king that is hemmed in changes places with a neighbour, since far from home it would be a new target."""
+        steps = list(self._king_steps(king.color, reach=1))
+        swaps: list[Edit] = []
+        beside = chess.BB_KING_ATTACKS[home] & chess.BB_RANKS[chess.square_rank(home)]
+        for square in chess.SquareSet(beside & self._board.occupied_co[king.color]) - self._ends if not steps else ():
+            pair = f"{man_words(self._board, home)} and {man_words(self._board, square)}"
+            changes = {home: self._board.piece_at(square), square: king}
+            swaps += self._made(changes, f"swap {pair}", f"With {pair} swapped")
+        yield from steps or swaps or islice(self._king_steps(king.color), 1)
+
+    def _king_steps(self, colour: chess.Color, reach: int = 7) -> Iterator[Edit]:
         """To the nearest free squares off the move's path, those on the king's own rank first."""
         king, home = chess.Piece(chess.KING, colour), chess.msb(self._board.pieces_mask(chess.KING, colour))
         taken = self._ends | self._board.occupied | chess.between(self._move.from_square, self._move.to_square)
@@ -74,7 +85,7 @@ class _Editor:
             return chess.square_distance(home, square), abs(chess.square_rank(square) - chess.square_rank(home))
 
         for square in sorted(~taken, key=strangeness):
-            if not self._board.is_attacked_by(not colour, square):
+            if chess.square_distance(home, square) <= reach and not self._board.is_attacked_by(not colour, square):
                 words, name = piece_words(king), chess.square_name(square)
                 condition = f"With the {words} on {name} instead of {chess.square_name(home)}"
                 yield from self._made({home: None, square: king}, f"move the {words} to {name}", condition)

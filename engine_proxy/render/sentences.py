@@ -130,7 +130,7 @@ def _amount(explanation: Explanation, number: float, *, is_gap: bool = False) ->
     if is_gap and _is_mate(explanation, 2 * number):  # No search counts half as much without a mate.
         return "a decisive one" if number > 0 else "a decisive deficit"
     if not _is_mate(explanation, number):
-        return f"{number:+.{1 if explanation.evaluator.temperature >= 1 else 2}f} {_unit(explanation)}"
+        return f"{number:+z.{1 if explanation.evaluator.temperature >= 1 else 2}f} {_unit(explanation)}"
     return "a forced mate" if number > 0 else "being mated"
 
 

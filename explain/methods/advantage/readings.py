@@ -74,19 +74,28 @@ def change(before: Reading, after: Reading, temperature: float, *, versus: bool)
         harm, preference = stretch, abs(preference)
     if versus and before.rival and after.rival:  # Swapping the two moves only swaps the signs.
         loss = max(abs(loss), abs(prospects(before.rival, temperature) - prospects(after.rival, temperature)))
-    # A move that is still the clear choice, only in a worse position, has not been touched.
-    standings = [(margin >= _CLEAR_MARGIN) - (margin <= -_CLEAR_MARGIN) for margin in (old, new)]
-    is_turned = standings[0] != standings[1] and (versus or standings != [0, 1])
-    narrowing = _edge(before, temperature) - _edge(after, temperature)
-    is_telling = is_turned and (abs(narrowing) >= _CLEAR_EDGE or abs(stretch) >= _CLEAR_STRETCH)
+    is_telling = _is_telling(before, after, (old, new), temperature, versus=versus)
     stake = min(1.0, _LEAST_STAKE + abs(old))
     return Change(stake * abs(loss), math.sqrt(max(0, preference)), harm, is_telling)
 
 
-def _edge(reading: Reading, temperature: float) -> float:
-    """The move's prospects less its rival's. Material that costs both alike leaves it near 0."""
-    move, rival = (prospects(choice, temperature) if choice else 0 for choice in reading)
-    return move - rival
+def _is_telling(
+    before: Reading, after: Reading, margins: tuple[float, float], temperature: float, *, versus: bool
+) -> bool:
+    old, new = ((margin >= _CLEAR_MARGIN) - (margin <= -_CLEAR_MARGIN) for margin in margins)
+    loss, rival_loss = (
+        (prospects(first, temperature) if first else 0) - (prospects(second, temperature) if second else 0)
+        for first, second in zip(before, after, strict=True)
+    )
+    is_far = abs(_signed_log(margins[0]) - _signed_log(margins[1])) >= _CLEAR_STRETCH
+    if old == new or not (is_far or abs(loss - rival_loss) >= _CLEAR_EDGE):
+        return False
+    if versus or old < 0:
+        return True
+    if old == 0:  # One good move among several: that an edit offers some unrelated tactic is no reason for it.
+        return new < 0 and loss >= _CLEAR_EDGE and rival_loss > -_CLEAR_EDGE
+    # A move that is still chosen, only with less material, has not been touched.
+    return margins[1] < 0 or loss < _CLEAR_EDGE or is_far
 
 
 def _logistic(x: float) -> float:

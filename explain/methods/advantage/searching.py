@@ -14,7 +14,7 @@ from explain.methods.advantage.judgement import judge
 from explain.methods.advantage.readings import Change, Reading, change, option, prospects
 from explain.position import Edit, Mark, Position
 
-WEIGHTS = {"worth": 0.25, "margin": 0.21, "acts": 0.33, "serves": 0.15, "touched": 0.06}
+WEIGHTS = {"worth": 0.27, "margin": 0.21, "acts": 0.31, "serves": 0.15, "touched": 0.06}
 """Fitted by benchmarks/quality_fit.py."""
 _PARTS = ("acts", "serves", "touched")
 _SCREEN, _CLOSE, _ROOT = 0.1, 1.0, 3.0
