@@ -12,7 +12,8 @@ from adapters.search.referee import referee_for
 from adapters.search.tree import Tree, search
 from explain.evaluation import Evaluator
 
-_UNLIMITED_VISITS = 1_000_000
+_MOST_VISITS = 100_000
+"""Bounds the memory of a search that only time limits."""
 
 
 class TreePlayer:
@@ -35,7 +36,7 @@ class TreePlayer:
             seconds = min(share + clock.increment, clock.left / 2)
         visits = self._limits.visits
         if visits is None:
-            visits = 0 if seconds == math.inf else _UNLIMITED_VISITS
+            visits = 0 if seconds == math.inf else _MOST_VISITS
         tree, deadline = Tree(position, earlier), time.monotonic() + 0.9 * seconds
         search([tree], self._evaluator, visits, lambda: time.monotonic() > deadline or turn.overdue())
         move = draw(tree.values(), self._temperature, self._random)

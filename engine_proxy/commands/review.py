@@ -34,7 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.conflict_handler = "resolve"
     add_settings(parser)
     several = f"{', '.join(METHODS)} (default: {DEFAULT_METHOD}); repeat it, or join names with commas, for several"
-    parser.add_argument("--method", dest="methods", action="append", default=[], metavar="NAME", help=several)
+    add = parser.add_argument_group("methods").add_argument
+    add("--method", dest="methods", action="append", default=[], metavar="NAME", help=several)
 
 
 def run(arguments: Namespace) -> int:

@@ -1,5 +1,6 @@
 """The terms of a match, which are the same in a TOML file and in Python."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,7 +68,7 @@ class PythonPlayer(Player):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.engine or self.model or self.options or self.depth:
+        if self.engine or self.model or self.explain.model or self.options or self.depth:
             raise InputError("an agent in Python takes no engine, model, options or depth")
 
 
@@ -125,7 +126,8 @@ def load_match(path: str | Path) -> Match:
     folder = Path(path).absolute().parent
 
     def anchored(values: Table, *names: str) -> Table:
-        return values | {n: str(folder / Path(values[n]).expanduser()) for n in names if isinstance(values.get(n), str)}
+        paths = {name: values[name] for name in names if isinstance(values.get(name), str)}
+        return values | {name: str(folder / os.path.expanduser(p)) for name, p in paths.items()}  # noqa: PTH111
 
     def player(values: Table, number: int) -> Table:
         with errors_about(f"player {number}"):

@@ -51,6 +51,7 @@ def play_match(match: Match, out: str | Path, *, scheduler: str | None = None) -
 
         run.claim(match.game, setup)
         run.do("Playing", unplayed, match.concurrency)
+        run.workers.release()
         run.save(games_file, (line["record"] for line in played()))
         result = tally((first.name, second.name), played())
         _save_result(run, out, result)

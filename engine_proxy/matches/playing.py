@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from adapters.agent import EngineCommand
 from adapters.evaluators import open_evaluator
@@ -14,7 +15,8 @@ from adapters.matches.table import OTHER, Conduct, Table
 from adapters.matches.tree_player import TreePlayer
 from adapters.python_agents import as_evaluator
 from adapters.record_file import errors_about
-from engine_proxy.locate import choose_engine, locate_agent
+from engine_proxy.builtin.player import MOST_VISITS
+from engine_proxy.locate import choose_engine, locate_agent, locate_player
 from engine_proxy.matches.config import Match, Player, PythonPlayer
 from engine_proxy.pending import with_options
 from engine_proxy.runs.explaining import Judge
@@ -60,15 +62,18 @@ def seat(player: Player, game: str) -> Seat:
         chosen = choose_engine(chosen, game)
     if player.engine and player.model:
         raise InputError("model is for the built-in agent; an engine's network belongs in its own command")
-    if not chosen.engine:
-        chosen = replace(chosen, visits=chosen.visits if player.visits is None else player.visits)
+    if not chosen.engine:  # The built-in agent takes its visits from its command line.
+        usual = MOST_VISITS if limits.clock or limits.move_time else chosen.visits
+        chosen = replace(chosen, visits=usual if limits.visits is None else limits.visits)
+        limits = limits._replace(visits=None)
     elif needs_limit and limits == playing.Limits():
         raise InputError("give it a clock, a move_time, visits or a depth")
     options = tuple((name, str(v).lower() if isinstance(v, bool) else str(v)) for name, v in player.options.items())
-    settings = replace(player.explain, engine=chosen.engine, folder=chosen.folder)
+    engine = with_options(locate_player(chosen, game), options).engine
+    assert engine
+    settings = replace(player.explain, engine=engine.words, folder=str(engine.folder))
     settings = replace(settings, model=settings.model or chosen.model)
-    judge = Judge(with_options(locate_agent(settings, game), options), settings, None, player.name)
-    return Seat(judge, with_options(locate_agent(chosen, game), options).engine, limits)
+    return Seat(Judge(with_options(locate_agent(settings, game), options), settings, None, player.name), engine, limits)
 
 
 def game_line_id(number: int) -> str:
@@ -128,7 +133,7 @@ class PlayGame:
             "moves": [history.move_at(ply) for ply in range(history.ply)],
             "movers": movers,
             "move_seconds": table.seconds,
-            "wins": table.wins,
+            "wins": [before if win is None else win for before, win in pairwise([None, *table.wins])],
             "mistakes": _mistakes(table.wins, movers),
             "record": arena.write(history, heading, outcome, self.number),
         }

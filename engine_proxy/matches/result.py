@@ -53,22 +53,27 @@ def tally(players: tuple[str, str], games: Iterable[Line]) -> MatchResult:
         points.append(0.5 if game["winner"] is None else float(game["winner"] == players[0]))
         terminations[game["termination"]] += 1
         distinct.add(digest(game["black"], game["opening"], game["moves"]))
-    score, error = score_and_error(points)
-    mean, low, high = (elo(score + shift) for shift in (0, -error, error))
+    score, low, high = score_interval(points)
     wins, draws, losses = (points.count(each) for each in (1, 0.5, 0))
     endings, repeated = dict(terminations.most_common()), len(points) - len(distinct)
-    return MatchResult(players, wins, draws, losses, score, mean, low, high, endings, repeated)
+    return MatchResult(players, wins, draws, losses, score, elo(score), elo(low), elo(high), endings, repeated)
 
 
-def score_and_error(points: list[float]) -> tuple[float, float]:
-    """The mean, and half the width of its 95% interval.
+def score_interval(points: list[float]) -> tuple[float, float, float]:
+    """The mean, and the ends of Wilson's 95% interval, which holds for short and one-sided matches too.
 
-    The two games of an opening are not independent, so the variance is that of pairs. One won and one lost pair are
-    added to it, or a short or one-sided match would seem certain.
+    Draws make a game worth more than a coin toss, and the two games of an opening may be worth less than two. So the
+    number of games is scaled by the variance seen between pairs, drawn a little towards that of coin tosses.
     """
     score = sum(points) / len(points)
-    pairs = [*(points[start : start + 2] for start in range(0, len(points), 2)), [1.0, 1.0], [0.0, 0.0]]
-    return score, _Z_95 * math.sqrt(sum((sum(pair) - score * len(pair)) ** 2 for pair in pairs)) / len(points)
+    pairs = (points[start : start + 2] for start in range(0, len(points), 2))
+    seen = sum((sum(pair) - score * len(pair)) ** 2 for pair in pairs)
+    games = len(points) * (len(points) * score * (1 - score) + 1) / (seen + 1)
+    # Student's t to first order, since the variance is itself estimated.
+    quantile = _Z_95 + (_Z_95**3 + _Z_95) / (4 * (len(points) / 2 + 1))
+    pull = quantile**2 / games
+    centre, half = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
+    return score, round((centre - half) / (1 + pull), 9), round((centre + half) / (1 + pull), 9)
 
 
 def elo(score: float) -> float | None:

@@ -32,7 +32,9 @@ class Judge:
     def setup(self) -> str:
         """Differs between judges whose answers may differ. Where the work runs does not count."""
         engine = self.agent.engine and not self.own and (self.agent.engine.words, self.agent.engine.options)
-        asked = asdict(self.agent) | {"engine": engine, "device": None, "processes": None}
+        usual = asdict(Agent(self.agent.game))
+        chosen = {name: value for name, value in asdict(self.agent).items() if value != usual[name]}
+        asked = chosen | {"engine": engine, "device": None, "processes": None, "notice": None}
         return digest(asked, self.settings.importance, self.name)
 
     def open(self, bench: Bench) -> Explainer:

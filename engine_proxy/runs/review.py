@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.history import History
-from adapters.matches.arena import arena_for
 from adapters.python_agents import as_evaluator
 from adapters.record_file import check_limit, errors_about
 from adapters.records import Record, read_games
@@ -26,6 +25,7 @@ from explain.methods import check_method
 
 MAX_MOVES = 2000
 _COPY_MARK = "-reviewed"
+_COMPARING_METHODS = {"advantage"}
 
 
 class ReviewResult(NamedTuple):
@@ -124,11 +124,9 @@ class _Review:
     def surveys(self) -> Iterator[Survey]:
         for game in chain.from_iterable(map(self._read, self._names)):
             kind = game.history.game
-            judge, arena = self._judge(kind), arena_for(kind)
-            if not self._run.index.has(game.id):
-                facts = {"format": FORMAT, "kind": "game", "game_id": game.game_id, "game": kind, "run": judge.setup}
-                facts |= {"title": game.title, **arena.heading(game.record.annotated({}))._asdict()}
-                yield Survey(game.id, game.record.label, game.history, judge, self._selection, facts)
+            judge = self._judge(kind)
+            facts = {"format": FORMAT, "kind": "game", "game_id": game.game_id, "game": kind, "run": judge.setup}
+            yield Survey(game.id, game.record, game.history, judge, self._selection, facts | {"title": game.title})
         self._warnings = False
 
     def explanations(self) -> Iterator[ExplainMove]:
@@ -155,22 +153,24 @@ class _Review:
         return annotate(game.record, found)
 
     def _moves(self, game: _Game, line: Line) -> Iterator[ExplainMove]:
-        history, judge, mistakes = game.history, self._judge(game.history.game), self._selection.worst(line)
-        asked: list[tuple[Subject, str | None, Line]] = [
-            (
-                Subject(history.at(ply), line["moves"][ply], "played"),
-                line["best"][ply] if ply in mistakes else None,
-                {"player": line[line["movers"][ply]], "loss": line["losses"][ply]},
-            )
-            for ply in (self._selection.eligible(line) if self._selection.every_move else mistakes)
-        ]
-        if not history.ply and not history.position().ending:  # A bare position has only the agent's choice to show.
-            asked = [(Subject(history, None, "evaluator"), None, {})]
-        for subject, versus, fields in asked:
-            for method in self._methods:
-                identity = digest(game.game_id, subject.history.ply, versus, method)
-                asking = replace(judge, settings=replace(judge.settings, method=method))
+        judge = self._judge(game.history.game)
+        for method in self._methods:
+            asking = replace(judge, settings=replace(judge.settings, method=method))
+            for subject, versus, fields in self._questions(game.history, line, method in _COMPARING_METHODS):
+                identity = digest(game.game_id, subject.history.ply, subject.move, versus, method)
                 yield ExplainMove(identity, game.game_id, asking, subject, versus, fields)
+
+    def _questions(self, history: History, line: Line, compares: bool) -> Iterator[tuple[Subject, str | None, Line]]:
+        """A method that cannot compare a mistake with the agent's choice explains each of the two."""
+        if not history.ply and not history.position().ending:  # A bare position has only the agent's choice to show.
+            yield Subject(history, None, "evaluator"), None, {}
+        mistakes = self._selection.worst(line)
+        for ply in self._selection.eligible(line) if self._selection.every_move else mistakes:
+            before, better = history.at(ply), line["best"][ply] if ply in mistakes else None
+            fields = {"player": line[line["movers"][ply]], "loss": line["losses"][ply]}
+            yield Subject(before, line["moves"][ply], "played"), better if compares else None, fields
+            if better and not compares:
+                yield Subject(before, better, "evaluator"), None, {}
 
     def _judge(self, game: str) -> Judge:
         if game not in self._judges:

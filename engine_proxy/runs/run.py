@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self
 
@@ -15,7 +15,7 @@ from engine_proxy.commands.progress import progress_bar
 from engine_proxy.log import Log
 from engine_proxy.render.saving import save
 from engine_proxy.runs.index import Line, LogIndex
-from engine_proxy.runs.workers import Bench, run_in_threads, run_on_cluster
+from engine_proxy.runs.workers import Bench, Workers
 from engine_proxy.view.report import write_report
 from explain.errors import InputError
 
@@ -43,7 +43,7 @@ class Run:
     def __init__(self, log: Path, scheduler: str | None = None, copy: str | None = None) -> None:
         """Each new line also goes to the log `copy`."""
         self.failures = 0
-        self._scheduler, self._warned = scheduler, set[str]()
+        self.workers, self._warned = Workers(scheduler, self.warn), set[str]()
         self._logs = [Log(path) for path in dict.fromkeys(Path(name).resolve() for name in (log, copy) if name)]
         self.index = LogIndex(log)
 
@@ -56,6 +56,7 @@ class Run:
                 except Timeout as error:
                     raise InputError("another run is writing it") from error
             self._mend()
+            stack.callback(self.workers.release)
             self._held = stack.pop_all()
         return self
 
@@ -80,13 +81,9 @@ class Run:
         self.index.catch_up()
         if not (total := sum(1 for _ in owed())):
             return
-        if self._scheduler:
-            answers = run_on_cluster(owed(), self._scheduler, self.warn)
-        else:
-            answers = run_in_threads(owed(), threads)
-        with progress_bar(title) as advance, closing(answers):
+        with progress_bar(title) as advance:
             advance(0, total)
-            for done, answer in enumerate(answers, 1):
+            for done, answer in enumerate(self.workers.answers(owed(), threads), 1):
                 if isinstance(answer, Failed):
                     self.failures += 1
                     self.warn(answer.reason)
@@ -112,6 +109,7 @@ class Run:
 
     def report(self, path: Path) -> Path | None:
         """None if there is nothing to show."""
+        self.workers.release()
         self.index.catch_up()
         if not any(self.index.lines(pending=False)):
             return None

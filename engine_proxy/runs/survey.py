@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 
 from adapters.history import History
+from adapters.matches.arena import arena_for
+from adapters.records import Record
 from adapters.search.policy import softmax
 from adapters.search.referee import referee_for
 from engine_proxy.runs.explaining import Judge
@@ -64,16 +66,20 @@ class Selection:
 @dataclass(frozen=True)
 class Survey:
     id: str
-    label: str
+    record: Record
     history: History
     judge: Judge
     selection: Selection
     facts: Line
 
     def __call__(self, bench: Bench) -> Line | Failed:
-        driver = self.judge.open(bench).driver(self.judge.agent)  # If this fails, so would every other game.
         history = self.history
         try:
+            driver = self.judge.open(bench).driver(self.judge.agent)
+        except ExplainError as error:
+            return Failed(str(error))  # The same for each game, and so said once.
+        try:
+            heading = arena_for(history.game).heading(self.record.annotated({}))
             positions = [history.at(ply).position() for ply in range(history.ply + 1)]
             probes = [Probe(Request(position, top=1, effort=_EFFORT)) for position in positions]
             asked = [probe for probe in probes if not probe.request.position.ending]
@@ -82,10 +88,17 @@ class Survey:
             if failed := next((probe for probe in asked if probe.result is None), None):
                 raise EvaluatorError(f"the position before move {probes.index(failed) + 1}: {failed.obstacle}")
         except ExplainError as error:
-            return Failed(f"{self.label}: {error}")
+            return Failed(f"{self.record.label}: {error}")
         info, moves = driver.evaluator.info, [history.move_at(ply) for ply in range(history.ply)]
         results = [probe.result or _final(probe.request.position) for probe in probes]
-        line = {"id": self.id, **self.facts, "judge": info.name, "moves": moves}
+        line = {
+            "id": self.id,
+            **self.facts,
+            **heading._asdict(),
+            "judge": info.name,
+            "judge_kind": info.kind,
+            "moves": moves,
+        }
         line |= _measure(positions, results, moves, info.temperature)
         return line | {"mistakes": self.selection.worst(line)}
 

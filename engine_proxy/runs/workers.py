@@ -2,17 +2,20 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from functools import partial
 from importlib import import_module
 from itertools import islice
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from explain.errors import EvaluatorError, InputError
 
 _MOST_TOOLS = 4
 _CONNECT_SECONDS = 10
+_LEAST_CLUSTER_WINDOW = 64
+"""Leaves work for the workers that join later."""
 _WAKE_SECONDS = 0.5
 """On Windows, Ctrl-C does not end a wait."""
 
@@ -74,49 +77,62 @@ def _end(batch: str) -> None:
             bench.clear()
 
 
-def run_in_threads(tasks: Iterable[Callable[[Bench], Answer]], threads: int) -> Generator[Answer, None, None]:
-    batch, executor = uuid.uuid4().hex, ThreadPoolExecutor(threads, "run")
-    try:
-        yield from _answers(executor, batch, tasks, threads + 1)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        _end(batch)
+class Workers:
+    """They keep what they have opened until they are released."""
 
+    def __init__(self, scheduler: str | None, warn: Callable[[str], None]) -> None:
+        self._scheduler, self._warn, self._held = scheduler, warn, ExitStack()
+        self._executor: Executor | None = None
+        self._cluster_errors: tuple[type[BaseException], ...] = ()
 
-def run_on_cluster(
-    tasks: Iterable[Callable[[Bench], Answer]], address: str, warn: Callable[[str], None]
-) -> Generator[Answer, None, None]:
-    """Dask gives the tasks of a lost worker to the others."""
-    try:
-        distributed = import_module("distributed")
-    except ImportError as error:
-        raise InputError("--scheduler needs Dask: pip install 'engine-proxy[dask]'") from error
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    batch = uuid.uuid4().hex
-    with client:
-        if not (threads := sum(client.nthreads().values())):
-            warn(f"the scheduler at {address} has no worker yet; waiting for one")
+    def answers(self, tasks: Iterable[Callable[[Bench], Answer]], threads: int) -> Iterator[Answer]:
+        """As they come. Only a few tasks exist at a time. A cluster has its own number of threads."""
+        if self._executor is None:
+            self._batch = uuid.uuid4().hex
+            self._executor = self._connect(self._scheduler) if self._scheduler else self._start(threads)
+        submit, waiting = partial(self._executor.submit, _work, self._batch), iter(tasks)
+        running: list[Future[Any]] = []
         try:
-            yield from _answers(client.get_executor(pure=False), batch, tasks, max(64, 2 * threads))
-        except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
+            while running := running + [submit(task) for task in islice(waiting, self._window - len(running))]:
+                wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
+                # Finished work is handed over before any error is raised.
+                for future in sorted(filter(Future.done, running), key=lambda each: bool(each.exception())):
+                    running.remove(future)
+                    yield future.result()
+        except self._cluster_errors as error:
             raise EvaluatorError(f"the cluster failed, and the same command carries on: {error!r:.300}") from error
-        finally:
+
+    def release(self) -> None:
+        """Stops the tasks in hand, and closes every engine and network."""
+        self._executor = None
+        self._held.close()
+
+    def _start(self, threads: int) -> Executor:
+        executor, self._window = ThreadPoolExecutor(threads, "run"), threads + 1
+        self._held.callback(_end, self._batch)
+        self._held.callback(executor.shutdown, wait=False, cancel_futures=True)
+        return executor
+
+    def _connect(self, address: str) -> Executor:
+        """Dask gives the tasks of a lost worker to the others."""
+        try:
+            distributed = import_module("distributed")
+        except ImportError as error:
+            raise InputError("--scheduler needs Dask: pip install 'engine-proxy[dask]'") from error
+        try:
+            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+        self._held.enter_context(client)
+
+        @self._held.callback
+        def end_everywhere() -> None:
             with suppress(Exception):  # The cluster may be gone.
-                client.run(_end, batch, on_error="ignore")
+                client.run(_end, self._batch, on_error="ignore")
 
-
-def _answers(
-    executor: Executor, batch: str, tasks: Iterable[Callable[[Bench], Answer]], window: int
-) -> Iterator[Answer]:
-    """As they come. Only `window` tasks exist at a time."""
-    waiting = iter(tasks)
-    running: list[Future[Answer]] = []
-    while running := running + [executor.submit(_work, batch, task) for task in islice(waiting, window - len(running))]:
-        wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
-        # Finished work is handed over before any error is raised.
-        for future in sorted((each for each in running if each.done()), key=lambda each: bool(each.exception())):
-            running.remove(future)
-            yield future.result()
+        if not (threads := sum(client.nthreads().values())):
+            self._warn(f"the scheduler at {address} has no worker yet; waiting for one")
+        self._window = max(_LEAST_CLUSTER_WINDOW, 2 * threads)
+        self._cluster_errors = distributed.KilledWorker, distributed.CancelledError, CancelledError, OSError
+        executor: Executor = client.get_executor(pure=False)
+        return executor
