@@ -33,12 +33,15 @@ class Game:
 
 
 def play_games(
-    starts: Sequence[Position], choose: Callable[[list[Game]], Sequence[int | None]], most_moves: int
+    starts: Sequence[Position],
+    choose: Callable[[list[Game]], Sequence[int | None]],
+    most_moves: int,
+    fewest_moves: int = 0,
 ) -> list[Game]:
-    """`choose` gives a move for each unfinished game, or None to cut it short."""
+    """`choose` gives a move for each unfinished game, or None to cut it short. Before `fewest_moves`, none ends."""
     games = running = [Game(start) for start in starts]
-    for _ in range(most_moves):
-        if not (running := [game for game in running if not game.verdict]):
+    for ply in range(most_moves):
+        if not (running := [game for game in running if ply < fewest_moves or not game.verdict]):
             break
         chosen = [(game, move) for game, move in zip(running, choose(running), strict=True) if move is not None]
         for game, move in chosen:

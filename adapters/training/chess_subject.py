@@ -42,6 +42,9 @@ class ChessSubject:
         shuffled = random.random() < _CHESS960_SHARE
         return ChessPosition(chess.Board.from_chess960_pos(int(random.integers(960))) if shuffled else chess.Board())
 
+    def shortest_game(self, position: ChessPosition) -> int:
+        return 0
+
     def longest_game(self, position: ChessPosition) -> int:
         return 200
 

@@ -51,6 +51,10 @@ class GoSubject:
         spread = 7 if random.random() < _ODD_KOMI_SHARE else 0.7
         return GoHistory(side, side, round(2 * random.normal(7, spread)) / 2, rules).position()
 
+    def shortest_game(self, position: GoPosition) -> int:
+        """Otherwise both sides learn that a pass may end the game in their favour, and soon do nothing else."""
+        return position.terms.grid.size
+
     def longest_game(self, position: GoPosition) -> int:
         return 2 * position.terms.grid.size
 

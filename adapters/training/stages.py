@@ -76,4 +76,4 @@ def _play(learner: Learner, plan: Plan, stage: SelfPlay, random: np.random.Gener
         ]
 
     start = subject.start(int(random.choice(plan.boards)), stage.komi)
-    return play_games([start] * stage.games, choose, subject.longest_game(start))
+    return play_games([start] * stage.games, choose, subject.longest_game(start), subject.shortest_game(start))

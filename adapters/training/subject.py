@@ -43,6 +43,9 @@ class Subject(Protocol):
     def varied_start(self, side: int, random: np.random.Generator) -> Position:
         """One of the many first positions that users will bring."""
 
+    def shortest_game(self, position: Any) -> int:
+        """How long self-play goes on even if the players agree to stop."""
+
     def longest_game(self, position: Any) -> int: ...
 
     def lesson(self, result: Result, teacher: EvaluatorInfo) -> Result:

@@ -1,0 +1,28 @@
+"""Plays a trained policy against the random weights from which it started."""
+
+import numpy as np
+
+from adapters.networks.evaluator import open_network
+from adapters.search.games import play_games
+from adapters.search.policy import draw
+from adapters.search.tree import evaluate_all
+
+
+def wins_against_start(plan, folder):
+    """Of 100 games, half with each colour. Both exported policies draw their moves at temperature 1."""
+    from adapters.training.run import Run
+
+    (folder / "start").mkdir(exist_ok=True)
+    runs = Run(plan, folder, "cpu"), Run(plan, folder / "start", "cpu")
+    trained, untrained = (open_network(run.export(), game=plan.game, device="cpu", kind="network") for run in runs)
+    subject, random = runs[0].learner.network.subject, np.random.default_rng(0)
+    start = subject.start(plan.boards[0], plan.self_play.komi)
+
+    def wins_as(colour):
+        def choose(games):
+            player = trained if games[0].position.mover == colour else untrained
+            return [draw(each.values, 1, random) for each in evaluate_all(player, [game.position for game in games])]
+
+        return sum(game.result(colour) for game in play_games([start] * 50, choose, subject.longest_game(start)))
+
+    return wins_as("black") + wins_as("white")
