@@ -91,7 +91,7 @@ def main():
         config.write_text(
             resources.KATAGO_CONFIG.replace("tromp-taylor", "chinese").replace("Visits = 8", "Visits = 2")
         )
-        flags = ["--every-move", "--log", log, "--device", "cpu", "--processes", "1", "--seconds", "0.05"]
+        flags = ["--every-move", "--log", log, "--device", "cpu", "--processes", "1", "--seconds", "0.5"]
         go = {
             "KataGo": [katago, "gtp", "-model", resources.SMALL_NETWORK, "-config", config],
             "GNU Go": [gnugo, "--mode", "gtp", "--level", "0", "--chinese-rules"],

@@ -47,7 +47,7 @@ class Channel:
 
     def forbid_idling(self) -> None:
         """For an engine that has started and only evaluates: if it is waited for and does nothing, it has hung."""
-        self._idle_limit = min(_IDLE_SECONDS, patience())
+        self._idle_limit = min(_IDLE_SECONDS, patience() / 2)
 
     def send(self, lines: Iterable[str]) -> None:
         """Writes the lines at once. If the engine has died, the next `receive` says so."""
@@ -62,7 +62,7 @@ class Channel:
             try:
                 self._split(b"" if self._closed else self._chunks.get(timeout=seconds))
             except queue.Empty:
-                if self._idle_limit < math.inf and self._stillness.seconds() > self._idle_limit:
+                if self._stillness.seconds(self._idle_limit) > self._idle_limit:
                     raise EvaluatorError(f"{self.name} hung: it has done nothing for {self._idle_limit:g} s") from None
                 return None
             self._stillness.reset()
@@ -104,8 +104,7 @@ class Channel:
     def _death(self) -> EvaluatorError:
         self.close()
         self._error_reader.join(0.2)
-        status = self._process.returncode
-        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        how = guardian.describe_exit(self._process.returncode)
         said = self._last_words.decode(errors="replace").strip().splitlines()
         return EvaluatorError(f"{self.name} {how}" + (f": {said[-1]}" if said else ""))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 PATIENCE_VARIABLE = "ENGINE_PROXY_PATIENCE"
 _USUAL_PATIENCE = 30.0
-_LOOK_SECONDS = 0.25
+_LOOKS, _SHORTEST_GAP = 8, 0.1
 _WORK_SECONDS = 0.03
 """Less processor time than this is no sign of work: the clock that counts it is coarse."""
 
@@ -31,17 +31,17 @@ class Stillness:
         """The process has spoken, or owes nothing."""
         self._looked, self._used, self._seconds = time.monotonic(), math.inf, 0.0
 
-    def seconds(self) -> float:
-        """How long it has done no work. Ask often: only the time for which it was watched counts."""
-        now = time.monotonic()
-        if (gap := now - self._looked) >= _LOOK_SECONDS:
+    def seconds(self, limit: float) -> float:
+        """How long it has done no work, as exactly as a comparison with `limit` needs. Ask often."""
+        now, usual_gap = time.monotonic(), max(limit / _LOOKS, _SHORTEST_GAP)
+        if (gap := now - self._looked) >= usual_gap:
             self._looked, used = now, self._processor_time()
             if self._used == math.inf and used is not None:
                 self._used = used
             if used is None or abs(used - self._used) >= _WORK_SECONDS:
                 self._used, self._seconds = math.inf if used is None else used, 0.0
             else:
-                self._seconds += min(gap, 2 * _LOOK_SECONDS)  # The whole machine may have been asleep.
+                self._seconds += min(gap, 2 * usual_gap)  # The whole machine may have been asleep.
         return self._seconds
 
     def _processor_time(self) -> float | None:
@@ -55,7 +55,8 @@ class Stillness:
                 status = process.status()
                 if status == psutil.STATUS_ZOMBIE:
                     continue
-                is_queued = psutil.LINUX and status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                threads = {psutil.Process(thread.id).status() for thread in process.threads()} if psutil.LINUX else ()
+                is_queued = psutil.STATUS_RUNNING in threads or psutil.STATUS_DISK_SLEEP in threads
                 is_relay = process.name().lower().startswith("wsl") or process.net_connections("all")
                 if is_queued or (is_relay and status != psutil.STATUS_STOPPED):
                     return None

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from adapters.go.history import GoHistory
@@ -47,6 +48,9 @@ class Request:
         if query.switch:
             front.overlay = overlay_after(query)
             front.automatic.drop()
+            if front.overlay:
+                with suppress(ExplainError):
+                    front.warm_up(front.situation())
             return [f"Saliency is {describe_overlay(front.overlay)}."]
         situation = front.situation()
         if query.json:

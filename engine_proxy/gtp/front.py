@@ -9,7 +9,7 @@ from contextlib import suppress
 from adapters.agent import Agent
 from engine_proxy.gtp import lizzie
 from engine_proxy.gtp.answers import ADDED_COMMANDS, Request
-from engine_proxy.gtp.engine_view import QUESTIONS, read_view
+from engine_proxy.gtp.engine_view import QUESTIONS, EngineView, read_view
 from engine_proxy.gtp.follower import Follower
 from engine_proxy.gtp.guis import Gui
 from engine_proxy.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
@@ -35,6 +35,7 @@ class GtpFront(Front):
         self.gui = Gui(settings.gui)
         self._follower = Follower(self)
         self._replies = Replies(self._on_finished)
+        self._sending = threading.Lock()
         self._own_ids = itertools.count(900_000_000)  # KataGo reads nine digits at most.
         self._engine_commands: frozenset[str] | None = None
         self._questions: Sequence[Exchange] = ()
@@ -42,6 +43,8 @@ class GtpFront(Front):
         self._changes_heard = 0
         self._has_clock = False
         self._engine_name = ""
+        if self.overlay:  # A large network loads while the engine does.
+            self.warm_up(self.mirror.situation(EngineView()))
 
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
@@ -166,8 +169,7 @@ class GtpFront(Front):
         if name == "quit":
             self.was_told_to_quit = True
             self.automatic.drop()
-        self._replies.awaited.append(exchange)
-        self.engine.write(line)
+        self._send([exchange], line)
         # GNU Go ignores a line that holds only an id, and KataGo one that holds no ASCII.
         if not name or not name.isascii() or name in SILENT_MOVES:
             self.ping()
@@ -218,9 +220,13 @@ class GtpFront(Front):
         # The last reply must be one that cannot go on after an empty line.
         numbered = [command._replace(id=str(next(self._own_ids))) for command in (*commands, Command("", "name", []))]
         exchanges = [Exchange(command, threading.Event()) for command in numbered]
-        self._replies.awaited.extend(exchanges)
-        self.engine.write(encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
+        self._send(exchanges, encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
         return exchanges
+
+    def _send(self, exchanges: list[Exchange], lines: bytes) -> None:
+        with self._sending:
+            self._replies.awaited.extend(exchanges)
+            self.engine.write(lines)
 
 
 def _refused(command: Command, message: str) -> bytes:

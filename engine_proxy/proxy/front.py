@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from adapters.agent import Agent
@@ -11,11 +12,11 @@ from engine_proxy.proxy.jobs import Answer, Job
 from engine_proxy.proxy.outlets import Outlets
 from engine_proxy.proxy.relay import Relay
 from engine_proxy.proxy.streams import in_background
-from engine_proxy.proxy.worker_link import WorkerLink
+from engine_proxy.proxy.worker_link import LOADING_SECONDS, WorkerLink
 from engine_proxy.query import Query
 from engine_proxy.settings import Settings
 from engine_proxy.subject import Choice, Situation, Subject
-from explain.errors import InputError
+from explain.errors import ExplainError, InputError
 from explain.explanation import Explanation
 
 GUI_SECONDS = 60.0
@@ -81,6 +82,15 @@ class Front(Relay):
         except InputError as error:
             return answer.explanation, [str(error)]
         return answer.explanation, []
+
+    def warm_up(self, situation: Situation) -> None:
+        """Loads the evaluator before a map is wanted. Any failure will show again then."""
+
+        def load() -> None:
+            with suppress(ExplainError):
+                self.worker.run(self.job(Query("next"), situation), lambda: True, lambda _: None, LOADING_SECONDS)
+
+        in_background(load)
 
     def decision_task(self, decision: Choice, game_number: int) -> Task:
         """The automatic explanation of a decision. With explain-every-move, its pending line is on its way."""

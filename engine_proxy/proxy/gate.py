@@ -6,6 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import NoReturn
 
+Work = Callable[[], Callable[[], None] | None]
+"""It may return a last step, such as writing its reply. No line comes between that and the lines that waited."""
+
 
 class Gate:
     """Each line is handled with an event, which is set if the client interrupts after sending that line."""
@@ -15,7 +18,7 @@ class Gate:
         self._lock = threading.RLock()
         self._held: deque[tuple[bytes, threading.Event]] = deque()
         self._interrupted = threading.Event()
-        self._works: queue.SimpleQueue[tuple[Callable[[], None], threading.Event]] = queue.SimpleQueue()
+        self._works: queue.SimpleQueue[tuple[Work, threading.Event]] = queue.SimpleQueue()
         self._latest_done = threading.Event()
         self._latest_done.set()
         self._is_closed = self._is_shut = False
@@ -24,8 +27,10 @@ class Gate:
         """Does the work for which the gate is closed. It needs a thread of its own."""
         while True:
             work, done = self._works.get()
-            work()
+            last_step = work()
             with self._lock:
+                if last_step:
+                    last_step()
                 if done is self._latest_done:
                     self._open()
             done.set()
@@ -38,11 +43,7 @@ class Gate:
             elif not self._is_shut:
                 self._handle(line, self._interrupted)
 
-    def between_lines(self, work: Callable[[], object]) -> None:
-        with self._lock:
-            work()
-
-    def close_during(self, work: Callable[[], None]) -> None:
+    def close_during(self, work: Work) -> None:
         """Called by the handler. The work runs after any earlier work."""
         self._is_closed, self._latest_done = True, threading.Event()
         self._works.put((work, self._latest_done))

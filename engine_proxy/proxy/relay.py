@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from adapters.agent import EngineCommand
+from adapters.engines.guardian import describe_exit
 from engine_proxy.proxy.failure import log_error, reason_for, refuse_lines
 from engine_proxy.proxy.gate import Gate
 from engine_proxy.proxy.streams import (
     Child,
     Client,
     decoded,
-    describe_exit,
     encoded,
     in_background,
     read_blocks,
@@ -41,7 +41,7 @@ class _Ending(NamedTuple):
 class Relay(ABC):
     def __init__(self, engine: EngineCommand) -> None:
         self._endings: queue.SimpleQueue[_Ending] = queue.SimpleQueue()
-        self.client = Client(on_gone=lambda: self._endings.put(_Ending(1)))
+        self.client = Client(self._on_client_gone)
         self.engine = Child(engine)
         self.gate = Gate(self._handle)
         self.engine_started = False
@@ -49,7 +49,7 @@ class Relay(ABC):
         self.was_told_to_quit = False
         self._input_ended = False
         self._engine_gone = threading.Event()
-        self._watchdog = Watchdog(self.engine.pid, lambda: in_background(lambda: self.gate.between_lines(self.ping)))
+        self._watchdog = Watchdog(self.engine.pid, lambda: in_background(self.ping))
         self._first_lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._last_line, self._last_words = b"\n", b""
         self._is_relaying = False
@@ -74,7 +74,7 @@ class Relay(ABC):
 
     @abstractmethod
     def ping(self) -> None:
-        """Asks the engine something that it answers at once, unseen by the client."""
+        """Asks the engine something that it answers at once, unseen by the client. Any thread may call it."""
 
     @staticmethod
     @abstractmethod
@@ -189,6 +189,10 @@ class Relay(ABC):
     def _say_farewell(self, message: str) -> None:
         if self._last_line.endswith(b"\n"):  # Ending a line that was cut off might make another move of it.
             in_background(lambda: self.client.write(self.farewell(message))).join(_GRACE_SECONDS / 2)
+
+    def _on_client_gone(self) -> None:
+        if not self.quitting or self.debt().is_owed:  # Many a client does not wait for the reply to `quit`.
+            self._endings.put(_Ending(1))
 
     def _handle(self, line: bytes, interrupted: threading.Event) -> None:
         if line != END_OF_INPUT:

@@ -30,7 +30,7 @@ def read_lines(stream: IO[bytes]) -> Iterator[bytes]:
         yield line
 
 
-def read_blocks(stream: io.BufferedReader) -> Iterator[bytes]:
+def read_blocks(stream: "io.BufferedReader[io.RawIOBase]") -> Iterator[bytes]:
     """Whole lines, as many at once as have arrived, which keeps up with a flood. A very long one is broken."""
     while block := stream.read1(_BLOCK_BYTES):
         if not block.endswith(b"\n"):
@@ -153,7 +153,3 @@ class Child:
         guardian.release(self.pid)
         self.close_input()
         return self._process.wait()
-
-
-def describe_exit(status: int) -> str:
-    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -49,12 +49,14 @@ class Watchdog:
 
     def hang(self, debt: Debt, *, parting: bool, started: bool) -> str | None:
         """How the engine has hung, if it has."""
+        if not parting:
+            self._free_since = None
         if not debt.is_owed:
             if not parting:
                 self.hear()
             return None
         limit = min(self._patience, _PARTING_PATIENCE if started else _STARTING_PATIENCE) if parting else self._patience
-        still, silent = self._stillness.seconds(), time.monotonic() - self._heard
+        still, silent = self._stillness.seconds(limit), time.monotonic() - self._heard
         if still > limit / 2 and not self._has_pinged:
             self._has_pinged = True
             self._ping()
@@ -70,6 +72,6 @@ class Watchdog:
         if self._free_since is None or debt.is_owed or (blocked and debt is not Debt.ANALYSIS):
             self._free_since = now
             return False
-        if debt is Debt.ANALYSIS:
+        if blocked:
             return now - self._free_since > _LEAVING_SECONDS
-        return self._stillness.seconds() > _LEAVING_SECONDS or now - self._free_since > _TIDYING_SECONDS
+        return self._stillness.seconds(_LEAVING_SECONDS) > _LEAVING_SECONDS or now - self._free_since > _TIDYING_SECONDS

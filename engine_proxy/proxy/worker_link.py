@@ -12,9 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from adapters.agent import EngineCommand
+from adapters.engines.guardian import describe_exit
 from adapters.engines.stillness import Stillness, patience
 from engine_proxy.proxy.jobs import Answer, Cancel, Job
-from engine_proxy.proxy.streams import Child, decoded, describe_exit, in_background, read_lines
+from engine_proxy.proxy.streams import Child, decoded, in_background, read_lines
 from explain.errors import EvaluatorError, ExplainError
 
 # -P keeps a user's own `explain.py` in the current folder from being imported in place of ours.
@@ -51,7 +52,7 @@ class _Worker:
         self.child.write(pickle.dumps(job))
         deadline = time.monotonic() + (job.settings.seconds or math.inf) + LOADING_SECONDS
         stillness, limit, is_cancelled = Stillness(self.child.pid), patience(), False
-        while time.monotonic() < deadline and stillness.seconds() < limit:
+        while time.monotonic() < deadline and stillness.seconds(limit) < limit:
             if not is_cancelled and stopped():
                 self.child.write(pickle.dumps(Cancel()))
                 deadline, is_cancelled = min(deadline, time.monotonic() + closing), True

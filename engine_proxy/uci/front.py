@@ -1,7 +1,9 @@
 """Relays UCI, and answers `explain` and the proxy's own options."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from adapters.agent import Agent
 from engine_proxy.log import as_json
@@ -90,7 +92,7 @@ class UciFront(Front):
         self._follower.after_command("quit")
 
     def debt(self) -> Debt:
-        searches = [] if self.was_told_to_quit else self.mirror.running.copy()
+        searches = [] if self.was_told_to_quit and self.engine_started else self.mirror.running.copy()
         if self.mirror.is_busy or any(search.will_end and not search.stopped for search in searches):
             return Debt.WORK
         if any(search.stopped for search in searches):
@@ -156,8 +158,8 @@ class UciFront(Front):
             query = parse_query(arguments)
             snapshot = None if query.switch else self.mirror.snapshot()
         except InputError as error:
-            reason = str(error)
-            self.gate.close_during(lambda: self.reply_error(reason))
+            refuse = partial(self.reply_error, str(error))
+            self.gate.close_during(lambda: refuse)
             return
         game_number, agent = self.mirror.game_number, self.agent
         if snapshot:
@@ -169,7 +171,9 @@ class UciFront(Front):
 
     def _explain(
         self, agent: Agent, query: Query, snapshot: Snapshot, game_number: int, interrupted: threading.Event
-    ) -> None:
+    ) -> Callable[[], None]:
+        """Returns the writing of the reply."""
+
         def highlight(explanation: Explanation) -> None:
             if not query.json and self.mirror.history == snapshot.history:
                 self.highlight(explanation)
@@ -180,9 +184,9 @@ class UciFront(Front):
             explanation, warnings = self.explain(job, game_number, interrupted.is_set, highlight)
             highlight(explanation)
             lines = [f"json {as_json(explanation.to_record())}"] if query.json else text_lines(explanation)
-            self.reply([*lines, *(f"warning {plain(text)}" for text in warnings)])
+            return partial(self.reply, [*lines, *(f"warning {plain(text)}" for text in warnings)])
         except Exception as error:
-            self.reply_error(reason_for(error))
+            return partial(self.reply_error, reason_for(error))
 
     def _await_searches(self, snapshot: Snapshot, interrupted: threading.Event) -> None:
         """A search that ends by itself is an earlier command, so its `bestmove` comes first."""

@@ -1,6 +1,6 @@
 """Sends seeded random commands to an engine, directly and through the proxy, and compares what comes back.
 
-python -m tests.faults.transparency [COMMANDS]     # by default 100,000, shared among three engines
+python -m tests.faults.transparency [COMMANDS [ENGINE...]]     # by default 100,000, shared among three engines
 """
 
 import json
@@ -38,13 +38,14 @@ def _go_commands(dice, is_katago):
     def stones():
         return " ".join(f"{colour()} {point()}" for _ in range(dice.randint(0, 5)))
 
+    handicaps = ["fixed_handicap"] if is_katago else ["fixed_handicap", "place_free_handicap"]  # KataGo's is random.
     makers = {
         lambda: f"play {colour()} {point()}": 50,
         lambda: "undo": 10,
         lambda: f"genmove {colour()}": 2,
         lambda: "clear_board": 0.7,
         lambda: f"komi {dice.randint(-4, 18) / 2}": 1,
-        lambda: f"clear_board\n{dice.choice(['fixed_handicap', 'place_free_handicap'])} {dice.randint(1, 4)}": 0.3,
+        lambda: f"clear_board\n{dice.choice(handicaps)} {dice.randint(1, 4)}": 0.3,
         lambda: f"clear_board\nset_free_handicap {' '.join(dice.sample(_HANDICAP, dice.randint(2, 4)))}": 0.3,
         lambda: dice.choice(_NONSENSE): 3,
         lambda: dice.choice(_QUESTIONS): 5,
@@ -107,6 +108,7 @@ def check_go(engine, flags, seed, count):
         _dressed(dice, f"{n} {text}") + dice.choice([""] * 20 + [" # why", "\n", "\n# note"])
         for n, text in enumerate(commands)
     ]
+    lines[0] = f"0 {commands[0]}"  # KataGo refuses doubled spaces, and would stay on a large board.
     own = _go_replies(Gtp(engine), [line for line in lines if "explain" not in line])
     relayed = _go_replies(Gtp.proxy(engine, *flags), lines)
     assert [number for number, _ in relayed] == list(range(len(commands)))
@@ -227,12 +229,14 @@ def cases(gnugo, katago_command, stockfish, network):
     }
 
 
-def main(total=100_000, session=5000):
+def main(total=100_000, names=(), session=5000):
     gnugo, katago, stockfish = map(resources.find_program, ("gnugo", "katago", "stockfish"))
     with tempfile.TemporaryDirectory() as folder:
         (config := Path(folder) / "gtp.cfg").write_text(resources.KATAGO_CONFIG)
         katago_command = [katago, "gtp", "-model", resources.SMALL_NETWORK, "-config", config]
         for name, (check, engine, flags) in cases(gnugo, katago_command, stockfish, resources.SMALL_NETWORK).items():
+            if names and name not in names:
+                continue
             counts, seed = Counter(), 100
             while (left := -(-total // 3) - counts["commands"]) > 0:
                 counts += check(engine, flags, seed := seed + 1, min(left, session))
@@ -240,4 +244,4 @@ def main(total=100_000, session=5000):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:2]), names=sys.argv[2:])

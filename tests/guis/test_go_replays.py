@@ -10,6 +10,7 @@ import pytest
 from engine_proxy.gtp.info import Outlook
 from engine_proxy.gtp.lizzie import acceptable_version
 from tests.guis.readers import check_for_lizzie, entries, eventually, notable
+from tests.support import katago_files
 from tests.support.clients import Gtp
 
 PAPER = ["--method", "paper"]
@@ -161,6 +162,16 @@ def test_gomill_gets_a_comment_on_each_move(katago_command):
         assert ringmaster.do("known_command gomill-explain_last_move") == "true"
         move = ringmaster.do("boardsize 9", *STONES, "genmove b")
         assert ringmaster.do("gomill-explain_last_move").startswith(f"Why Black {move} ")
+
+
+def test_a_change_of_the_imitated_player_is_followed(katago_command, tmp_path):
+    human = katago_files.write_network(tmp_path / "human.bin.gz", 15, options=[1] + [0] * 7)
+    engine = [*katago_command, "-human-model", human, "-override-config", "humanSLProfile=rank_5k"]
+    with Gtp.proxy(engine, "--method", "sarfa", cwd=tmp_path) as gui:
+        assert "b6c96" in gui.do("boardsize 9", *STONES, "explain")
+        gui.do('kata-set-params {"humanSLChosenMoveProp":1}', "kata-set-param humanSLProfile rank_3d")
+        assert gui.ask("kata-set-param humanSLProfile nobody").startswith("?")
+        assert gui.explain()["evaluator"]["name"].endswith("(rank_3d)")
 
 
 @pytest.mark.parametrize(
