@@ -80,7 +80,7 @@ def chess_moves():
             agreement(f"{name}, 20,000 nodes", ours, [each.line[0] for each in deeper])
 
 
-def gnugo(levels=((1, 0), (1, 32), (10, 100))):
+def gnugo(levels=((1, 0), (1, 32), (10, 32))):
     """GNU Go counts, and says which stones are dead."""
     for level, visits in levels:
         wins, agreed, different = 0, 0, set()
@@ -108,7 +108,7 @@ def _go_game(players, judge):
     return judge.do("final_score"), moves
 
 
-def stockfish(elo=1350, visits=100):
+def stockfish(elo=1350, visits=32):
     results, words = [], [*builtin_engine("chess", Settings(visits=visits)).words]
     with (
         chess.engine.SimpleEngine.popen_uci(words, timeout=60) as agent,

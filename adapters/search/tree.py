@@ -63,7 +63,7 @@ class _Node:
 
     def preferences(self) -> NDArray[np.float64]:
         """Log visits, with the prior to break ties and to order the moves that were never tried."""
-        values = np.log(self.counts + self.priors.astype(np.float64) + 1e-30)
+        values: NDArray[np.float64] = np.log(self.counts + self.priors.astype(np.float64) + 1e-30)
         for edge, child in self.children.items():
             if child.mate is not None:
                 values[edge] = _PROVEN + child.mate if child.mate <= 0 else child.mate - _PROVEN
@@ -153,7 +153,8 @@ class Tree:
         return descents
 
     def _descend(self) -> _Descent:
-        path, node = [], self._root
+        path: list[tuple[_Node, int]] = []
+        node = self._root
         while node.visits and not node.verdict:
             edge = int(node.preferences().argmax()) if node.mate and path else node.most_promising()
             node.counts[edge] += 1  # A loss, until the value is backed up.
@@ -187,7 +188,7 @@ class Tree:
             raise EvaluatorError("the agent gave a value to none of the legal moves")
         priors = softmax(result.values[moves], temperature)
         leaf.expand(moves, priors)
-        if (closing := self._referee.closing_move(leaf.position)) in moves:
+        if (closing := self._referee.closing_move(leaf.position)) is not None and closing in moves:
             leaf.closing = int(np.searchsorted(moves, closing))
         self._back_up(descent, win, lead)
 

@@ -86,7 +86,7 @@ def _die_with_parent() -> None:
 @cache
 def _lessons(plan: Plan, teacher: Agent | None) -> Lessons:
     assert plan.supervised
-    return Lessons(plan, plan.supervised, teacher and open_evaluator(teacher), _stopping.is_set)
+    return Lessons(plan, plan.supervised, open_evaluator(teacher) if teacher else None, _stopping.is_set)
 
 
 def _gather(plan: Plan, teacher: Agent | None, number: int, records: list[Record], path: Path) -> list[str]:

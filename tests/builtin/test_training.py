@@ -55,7 +55,7 @@ def answer(path, history):
 
 
 def test_self_play_beats_its_starting_self(torch, tmp_path):
-    plan = replace(SMALL, self_play=SelfPlay(rounds=30, games=32, batch=128, komi=0.5, learning_rate=0.005))
+    plan = replace(SMALL, self_play=SelfPlay(rounds=20, games=24, batch=128, komi=0.5, learning_rate=0.003))
     assert wins_against_start(plan, tmp_path) < 65
     train(plan, tmp_path)
     assert wins_against_start(plan, tmp_path) >= 80
@@ -75,7 +75,7 @@ def test_learns_moves_and_results_from_records(torch, tmp_path):
     (tmp_path / "games.pgn").write_text('[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n[Result "*"]\n\n1. e5 *\n')
     (config := tmp_path / "plan.toml").write_text(
         'game = "chess"\nblocks = 1\nchannels = 16\n'
-        '[supervised]\nrecords = ["*.pgn"]\nrounds = 10\ngames = 2\nbatch = 4\nreuse = 15\nlearning_rate = 0.01\n'
+        '[supervised]\nrecords = ["*.pgn"]\nrounds = 6\ngames = 2\nbatch = 8\nreuse = 30\nprocesses = 1\nlearning_rate = 0.01\n'
     )
     done = run_proxy("train", config, "--out", tmp_path / "out")
     assert done.returncode == 0, done.stderr
@@ -86,7 +86,7 @@ def test_learns_moves_and_results_from_records(torch, tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a single process cannot be sent Ctrl-C")
 def test_a_teacher_then_self_play_with_ctrl_c_in_between(torch, tmp_path):
-    text = 'game = "go"\nboards = [5, 6]\nblocks = 1\nchannels = 8\n[supervised]\ngames = 1\nbatch = 8\nreuse = 1\n'
+    text = 'game = "go"\nboards = [5, 6]\nblocks = 1\nchannels = 8\n[supervised]\ngames = 1\nbatch = 8\nreuse = 1\nprocesses = 1\n'
     (config := tmp_path / "plan.toml").write_text(text + "rounds = 100_000\n")
     words = ["train", config, "--out", tmp_path / "out", "--model", NETWORKS["go"]]
     with Process([PROXY, *words], stderr=subprocess.STDOUT) as training:
