@@ -17,6 +17,7 @@ from adapters.matches.arena import Heading, arena_for
 from adapters.matches.table import Outcome
 from adapters.records import read_game
 from engine_proxy import Explainer, Settings, as_text
+from engine_proxy.locate import locate_agent
 from engine_proxy.runs.review import review
 from engine_proxy.runs.survey import Selection
 from tests.support.resources import SHARED, SMALL_NETWORK, find_program
@@ -62,7 +63,12 @@ def cost(folder: Path, moves: int) -> None:
     for source, settings in cases.items():
         history, game = read_game(str(source)).at(moves), folder / source.name
         game.write_text(arena_for(history.game).write(history, Heading("B", "W", "1/2-1/2"), Outcome(None, "cut"), 1))
+        with Explainer(settings) as explainer:  # Pays for the imports, which neither figure should hold.
+            explainer.explain(game)
         with Explainer(settings) as explainer:
+            start = clocks()
+            explainer.driver(locate_agent(settings, history.game)).best_move(history.position())
+            loading = per_move(start, moves)
             explainer.explain(game)
             start = clocks()
             for ply in range(moves):
@@ -71,7 +77,8 @@ def cost(folder: Path, moves: int) -> None:
         start = clocks()
         result = review([game], folder / game.stem, settings, selection=Selection(every_move=True))
         assert result.explanations == moves
-        print(f"{history.game}, {moves} moves: warm explain {warm}, review {per_move(start, moves)}", flush=True)
+        print(f"{history.game}, {moves} moves: warm explain {warm}, review {per_move(start, moves)}")
+        print(f"  loading the agent, which only the review's figure holds, is {loading} of that", flush=True)
 
 
 def tiny_games(path: Path, games: int) -> None:

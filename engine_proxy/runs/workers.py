@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
-from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import Any, Protocol, TypeVar, cast
@@ -90,10 +89,12 @@ class Workers:
         if self._executor is None:
             self._batch = uuid.uuid4().hex
             self._executor = self._connect(self._scheduler) if self._scheduler else self._start(threads)
-        submit, waiting = partial(self._executor.submit, _work, self._batch), iter(tasks)
+        submit, waiting = self._executor.submit, iter(tasks)
         running: list[Future[Any]] = []
         try:
-            while running := running + [submit(task) for task in islice(waiting, self._window - len(running))]:
+            while running := running + [
+                submit(_work, self._batch, task) for task in islice(waiting, self._window - len(running))
+            ]:
                 wait(running, _WAKE_SECONDS, FIRST_COMPLETED)
                 # Finished work is handed over before any error is raised.
                 for future in sorted(filter(Future.done, running), key=lambda each: bool(each.exception())):
