@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -81,7 +82,7 @@ def rebuild(record: dict[str, Any]) -> Pending:
 
 
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:
-    """Every record in turn. One that was cut off as it was written is passed over."""
+    """Every record in turn. One that was cut off as it was written is passed over, with a warning."""
     from adapters.record_file import WESTERN, errors_about, open_text  # A proxy only writes logs.
 
     with errors_about(path), open_text(path, lambda _: WESTERN) as file:
@@ -90,6 +91,8 @@ def read_lines(path: Path) -> Iterator[dict[str, Any]]:
                 record = _read_line(line)
             if record:
                 yield record
+            elif line.strip():
+                logging.getLogger(__name__).warning("%s: line %d is cut off or damaged, and is left out.", path, number)
 
 
 def _read_line(line: str) -> dict[str, Any] | None:

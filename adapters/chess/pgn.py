@@ -1,7 +1,8 @@
 """The main line of a PGN game.
 
 python-chess reads each move, but its PGN reader is not used: that one passes over whatever it cannot read, so that
-the German `Sf3` becomes the pawn move f3, and it ends a game at a blank line. Here every word must be accounted for.
+the German `Sf3` becomes the pawn move f3, and it ends a game at a blank line. Its visitors are shown neither
+the text passed over nor the move numbers. Here every word must be accounted for.
 """
 
 import re

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, pairwise, takewhile
 from pathlib import Path
 from typing import TextIO
@@ -79,8 +80,13 @@ def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = Non
     stated = read_rules(facts.get("RU", ""))
     if stated is None and "RU" in facts:
         assumed = "the current" if rules else "Tromp-Taylor"
-        logging.getLogger(__name__).warning("The rules %.40r are unknown, so %s rules are used.", facts["RU"], assumed)
+        _warn_once(f"The rules {facts['RU']!r:.40} are unknown, so {assumed} rules are used.")
     return GoHistory(width, height, komi, stated or rules or Rules(), tuple(steps), to_move)
+
+
+@lru_cache
+def _warn_once(text: str) -> None:
+    logging.getLogger(__name__).warning(text)
 
 
 def _end_of_game(text: str, start: int) -> int:

@@ -14,7 +14,7 @@ from explain.errors import EvaluatorError
 MAX_UNPACKED_BYTES = 2 << 30
 MAX_EXPANSION = 20
 """Real weights unpack to at most four times their file. With this, a small file cannot fill the memory."""
-_ANY_EXPANSION_BYTES = 64 << 20
+_ANY_EXPANSION_BYTES = 16 << 20
 MAX_PARTS = 100_000
 """Tensors, operations, or the fields of one message. Each takes far more memory than it does in the file."""
 _PIECE_BYTES = 1 << 22

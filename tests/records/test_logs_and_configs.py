@@ -30,6 +30,13 @@ def test_damage_between_records_loses_neither(saved, damage):
     assert ids(saved("log", FIRST + damage + LAST)) == ["a", "b"]
 
 
+def test_a_line_that_is_left_out_is_named(saved, caplog):
+    assert ids(saved("log", f"{FIRST}\n{LAST[:5]}")) == ["a"]
+    assert [message.rpartition(": ")[2] for message in caplog.messages] == [
+        "line 3 is cut off or damaged, and is left out."
+    ]
+
+
 def test_a_log_cut_anywhere_can_be_read_and_continued(saved):
     for length in range(len(LAST) - 1):
         path = saved("log", FIRST + LAST[:length])
