@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping
+from typing import Any
 
 from onnx import GraphProto, ModelProto, TensorProto, helper
 
@@ -34,7 +35,8 @@ def embed(graph: Graph, model: ModelProto, inputs: Mapping[str, str]) -> dict[st
 def _prefixed(graph: GraphProto) -> GraphProto:
     """Unlike `onnx.compose`, this also renames the outer tensors that a branch uses."""
     for part in loading.parts(graph := copy.deepcopy(graph), GraphProto):
-        for entry in (*part.input, *part.output, *part.initializer, *part.value_info, *part.node):
+        named: list[Any] = [*part.input, *part.output, *part.initializer, *part.value_info, *part.node]
+        for entry in named:
             entry.name = entry.name and _PREFIX + entry.name
         for node in part.node:
             for names in (node.input, node.output):
