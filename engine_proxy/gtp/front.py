@@ -13,7 +13,7 @@ from engine_proxy.gtp.engine_view import QUESTIONS, EngineView, read_view
 from engine_proxy.gtp.follower import Follower
 from engine_proxy.gtp.guis import Gui
 from engine_proxy.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
-from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, SILENT_MOVES, Mirror
+from engine_proxy.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, RESIZES, SILENT_MOVES, Mirror
 from engine_proxy.pending import with_options
 from engine_proxy.proxy.front import Front
 from engine_proxy.proxy.streams import encoded
@@ -41,7 +41,7 @@ class GtpFront(Front):
         self._questions: Sequence[Exchange] = ()
         """The latest ones about the board, for as long as their answers on size, komi and rules hold."""
         self._changes_heard = 0
-        self._has_clock = False
+        self._has_clock = self._may_have_stones = False
         self._engine_name = ""
         if self.overlay:  # A large network loads while the engine does.
             self.warm_up(self.mirror.situation(EngineView()))
@@ -173,6 +173,11 @@ class GtpFront(Front):
         # GNU Go ignores a line that holds only an id, and KataGo one that holds no ASCII.
         if not name or not name.isascii() or name in SILENT_MOVES:
             self.ping()
+        elif name in RESIZES:  # GTP leaves it to the engine whether the stones stay.
+            if self._may_have_stones and "showboard" in (self._engine_commands or QUESTIONS):
+                self._send_hidden([Command("", "showboard", [])])
+        elif name in CHANGES and name != "komi":
+            self._may_have_stones = name != "clear_board"
 
     def _on_finished(self, exchange: Exchange) -> None:
         self.mirror.follow(exchange)

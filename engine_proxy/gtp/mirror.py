@@ -44,6 +44,7 @@ class Mirror:
         self._turned = False
         self._lost: str | None = None
         self.game_number = 0
+        self._before_resize: tuple[list[_Played | _Placed], Colour, str | None, int] | None = None
         self._forget_choices()
         self.clear()
 
@@ -55,9 +56,10 @@ class Mirror:
             if not exchange.accepted:
                 return
             if name in _HANDLERS:
+                self._before_resize = None
                 _HANDLERS[name](self, exchange)
             elif name == "showboard":
-                self._check_start(exchange)
+                self._check_emptiness(exchange)
             elif name.startswith(_LEELA_PREFIXES) or not name.isascii():  # KataGo skips such letters.
                 raise InputError("it is not a known command")
         except Exception as error:  # Whatever the cause, the game goes on.
@@ -94,9 +96,13 @@ class Mirror:
         self._lost = None
         self.game_number += 1
 
-    def _check_start(self, exchange: Exchange) -> None:
-        """An engine may load a game when it starts, and GNU Go keeps part of a handicap that it refuses."""
-        if not self._steps and "".join(read_diagram(exchange.lines) or ()).strip("."):
+    def _check_emptiness(self, exchange: Exchange) -> None:
+        """KataGo keeps its game if `boardsize` changes nothing. Other stones come from a file or a refused handicap."""
+        if self._steps or not "".join(read_diagram(exchange.lines) or ()).strip("."):
+            return
+        if self._before_resize:
+            self._steps, self._to_move, self._lost, self.game_number = self._before_resize
+        else:
             self._lost = self._lost or "the engine shows another board than the empty one that was expected"
 
     def _forget_choices(self) -> None:
@@ -108,6 +114,8 @@ class Mirror:
 
     def resize(self, exchange: Exchange) -> None:
         numbers = [int(number) for word in exchange.command.arguments for number in word.split(":")]
+        if self._steps and self._size in (None, (numbers[0], numbers[-1])):
+            self._before_resize = self._steps, self._to_move, self._lost, self.game_number
         self._set_size(numbers[0], numbers[-1])
 
     def _set_size(self, width: int, height: int) -> None:
@@ -252,5 +260,6 @@ CHANGES = frozenset(name for name, handler in _HANDLERS.items() if handler is no
 """The commands after which work on the earlier position is unwanted."""
 MOVES = DECISIONS | {name for name, handler in _HANDLERS.items() if handler in (Mirror.play, Mirror.undo)}
 """Those of them that leave the board's size, the komi and the rules alone."""
+RESIZES = frozenset(name for name, handler in _HANDLERS.items() if handler is Mirror.resize)
 _LEELA_PREFIXES = ("boardsize", "clear_board", "genmove", "komi", "loadsgf", "play", "undo")
 """Leela Zero takes any longer name for the command that it starts with."""

@@ -166,3 +166,10 @@ def test_a_refused_command_that_changed_the_board_is_noticed(gnugo_command):
         assert proxy.do("list_stones black") == "B5" and "another board" in proxy.ask("explain")
         proxy.send("lz-analyze b 10")
         assert "another board" in proxy.until("explain|info")[-1]
+
+
+def test_the_same_size_again_clears_one_engines_board_and_not_the_others(gnugo_command, katago_command):
+    for engine, first_row in ((gnugo_command, "....."), (katago_command, "X....")):
+        with Gtp.proxy(engine, "--method", "sarfa") as proxy:
+            proxy.do("boardsize 5", "play b A5", "boardsize 5", "boardsize 5", "play w C3")
+            assert proxy.explain()["position"]["board"][:3] == [first_row, ".....", "..O.."]

@@ -58,7 +58,7 @@ def _go_commands(dice, is_katago):
             lambda: f"set_position {stones()}": 0.5,
             lambda: f"kata-set-rules {dice.choice(rules)}": 0.5,
             lambda: f"kata-search {colour()}": 0.5,
-            lambda: "kata-raw-nn 9": 0.3,
+            lambda: "kata-get-rules": 0.3,
         }
     else:
         makers |= {
@@ -70,7 +70,7 @@ def _go_commands(dice, is_katago):
         }
     yield f"boardsize {size}"
     while True:
-        if dice.random() < 0.002:
+        if dice.random() < 0.004:
             size = dice.choice([5, 6, 7])
             yield f"boardsize {size}"
         yield from dice.choices(list(makers), list(makers.values()))[0]().split("\n")
