@@ -49,8 +49,8 @@ class Table:
         stopped: Callable[[], bool],
     ) -> None:
         self.history, self.players, self.game = opening, players, Game(opening.position())
-        self.wins: list[float | None] = [None] * opening.ply
-        """Black's chance at each move, as the player who made it saw it."""
+        self.chances: list[float | None] = [None] * opening.ply
+        """At each move, the mover's own estimate of its chance."""
         self.seconds: list[float | None] = [None] * opening.ply
         self.broken: set[Colour] = set()
         """The players that must be started afresh for another game."""
@@ -101,7 +101,7 @@ class Table:
         self.history = self.history.then(position.move_name(move))
         self.game.play(move)
         self.seconds.append(round(used, 3))
-        self.wins.append(None if reply.win is None else round(reply.win if colour == "black" else 1 - reply.win, 4))
+        self.chances.append(reply.win)
         self._give_up_if_hopeless(colour, reply.win)
 
     @contextmanager

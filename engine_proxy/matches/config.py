@@ -1,6 +1,7 @@
 """The terms of a match, which are the same in a TOML file and in Python."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,8 +46,8 @@ class Player:
     """How its moves are explained."""
 
     def __post_init__(self) -> None:
-        if not (self.name.strip() and self.name.isprintable()):
-            raise InputError("a player's name must be one line of text")
+        if not self.name.strip() or re.search("[\0-\x1f]", self.name):
+            raise InputError("a player's name must be one line of text, and not empty")
         _check_range(self, 0, _MAX_AMOUNT, "increment", "visits")
         _check_range(self, 0.001, _MAX_AMOUNT, "clock", "move_time", "depth")
         if (self.clock and self.move_time) or (self.increment and not self.clock):

@@ -1,7 +1,6 @@
 """The task of playing one game, and the line that it makes."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -115,6 +114,10 @@ class PlayGame:
             start.mover if (ply - self.opening.ply) % 2 == 0 else OTHER[start.mover] for ply in range(history.ply)
         ]
         movers[: self.opening.ply] = [history.at(ply).position().mover for ply in range(self.opening.ply)]
+        wins = [
+            None if own is None else round(own if mover == arena.first_colour else 1 - own, 4)
+            for own, mover in zip(table.chances, movers, strict=True)
+        ]
         return {
             "id": self.id,
             "format": FORMAT,
@@ -133,17 +136,21 @@ class PlayGame:
             "moves": [history.move_at(ply) for ply in range(history.ply)],
             "movers": movers,
             "move_seconds": table.seconds,
-            "wins": [before if win is None else win for before, win in pairwise([None, *table.wins])],
-            "mistakes": _mistakes(table.wins, movers),
+            "wins": [before if win is None else win for before, win in pairwise([None, *wins])],
+            "wins_for": arena.first_colour,
+            "mistakes": _mistakes(table.chances),
             "record": arena.write(history, heading, outcome, self.number),
         }
 
 
-def _mistakes(wins: list[float | None], movers: Sequence[str]) -> list[int]:
-    """A move is judged by the opponent's estimates before and after it, since two players' scales may differ."""
-    losses = {
-        ply: (before - after) * (1 if movers[ply] == "black" else -1)
-        for ply, (before, after) in enumerate(zip(wins, wins[2:], strict=False), 1)
-        if before is not None and after is not None
-    }
-    return sorted(sorted((p for p in losses if losses[p] >= _MISTAKE), key=lambda p: -losses[p])[:_MOST_MISTAKES])
+def _mistakes(chances: list[float | None]) -> list[int]:
+    """`chances` are each mover's own. Two players' scales may differ, so a move is judged by the opponent's alone.
+
+    The gain must last for the opponent's next two moves, since a weak player often sees one that is not there.
+    """
+    losses = {}
+    for ply, before in enumerate(chances, 1):
+        after = [chance for chance in chances[ply + 1 : ply + 4 : 2] if chance is not None]
+        if before is not None and after and min(after) - before >= _MISTAKE:
+            losses[ply] = min(after) - before
+    return sorted(sorted(losses, key=lambda ply: -losses[ply])[:_MOST_MISTAKES])

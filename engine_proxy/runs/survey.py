@@ -110,7 +110,8 @@ def _final(position: Position) -> Result:
 
 
 def _measure(positions: list[Position], results: list[Result], moves: list[str], temperature: float) -> Line:
-    signs = [1 if position.mover == "black" else -1 for position in positions]
+    side = arena_for(positions[0].game).first_colour
+    signs = [1 if position.mover == side else -1 for position in positions]
     wins = [None if r.win is None else 0.5 + sign * (r.win - 0.5) for r, sign in zip(results, signs, strict=True)]
     leads = [None if r.lead is None else sign * r.lead for r, sign in zip(results, signs, strict=True)]
     best: list[str] = []
@@ -130,9 +131,9 @@ def _measure(positions: list[Position], results: list[Result], moves: list[str],
                 losses[ply] = float(policy[choice] - policy[move])
     numbers = {"wins": wins, "leads": leads, "losses": losses, "lead_losses": lead_losses}
     rounded = {name: [None if n is None else round(float(n), 4) for n in each] for name, each in numbers.items()}
-    return {"movers": [position.mover for position in positions[:-1]], "best": best, **rounded}
+    return {"movers": [position.mover for position in positions[:-1]], "best": best, "wins_for": side, **rounded}
 
 
-def _drop(for_black: list[float | None], sign: int) -> float | None:
-    before, after = for_black
+def _drop(for_one_side: list[float | None], sign: int) -> float | None:
+    before, after = for_one_side
     return None if before is None or after is None else max(0.0, sign * (before - after))

@@ -13,6 +13,7 @@ from engine_proxy import InputError, Settings
 from engine_proxy.matches.config import Match, Player, PythonPlayer, load_match
 from engine_proxy.matches.match import play_match
 from engine_proxy.matches.openings import Openings
+from engine_proxy.matches.playing import _mistakes
 from engine_proxy.matches.result import elo, score_interval
 from tests.runs.commands import assert_every_move_is_explained, games_and_moves, lines_of
 from tests.support.clients import run_proxy
@@ -131,6 +132,11 @@ def test_repeated_games_are_counted_and_a_repetition_is_a_draw(tmp_path):
     result = play_match(Match(game="chess", players=players, games=4, methods=[]), tmp_path)
     assert (result.terminations, result.repeated_games) == ({"repetition": 4}, 2)
     assert len(lines_of(tmp_path)[0]["moves"]) == 8
+
+
+def test_a_mistake_is_a_lasting_gain_in_the_opponents_eyes():
+    assert _mistakes([0.5, None, 0.8, None, 0.8, None, 0.8]) == [1]
+    assert _mistakes([0.5, None, 0.8, None, 0.5, None, 0.5]) == []
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/match-*.toml")), ids=lambda path: path.name)

@@ -33,7 +33,7 @@ def test_the_blunder_is_found_and_one_bad_game_spares_the_others(stockfish, tmp_
     done = run_proxy("review", source, "--out", tmp_path, *flags, "--", stockfish)
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "games.pgn, game 1" in done.stderr
     (game,), moves = games_and_moves(tmp_path)
-    assert (game["mistakes"], game["white"], game["wins"][-1]) == ([5], "Ann", 0)
+    assert (game["mistakes"], game["white"], game["wins_for"], game["wins"][-1]) == ([5], "Ann", "white", 1)
     better = game["best"][5]
     assert {(line["method"], line["move"], line["versus"]) for line in moves} == {
         ("advantage", "g8f6", better),
