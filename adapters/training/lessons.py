@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from adapters.history import History
 from adapters.networks.encodings import ENCODINGS
 from adapters.networks.family import BoardSize
 from adapters.records import Record
@@ -23,6 +25,27 @@ _RANDOM_MOVES = 0.02
 """Explanations ask about positions that no good game reaches, and opponents blunder."""
 _CUT_SHORT = 0.02
 """The chance, at each move, that a game which is decided ends."""
+
+
+class Recorded(NamedTuple):
+    """A game of a file, in a form that can be sent to another process."""
+
+    label: str
+    history: History
+    winner: str | None
+    """`black`, `white` or `draw`, if the record says."""
+
+
+def read_record(record: Record, game: str) -> Recorded | str:
+    """The game, or why it cannot be used."""
+    try:
+        history = record.history()
+    except InputError as error:
+        return str(error)
+    if history.game != game:
+        return f"{record.label}: it is a game of {history.game}"
+    stated = re.search(subject_for(game).result_pattern, record.text, re.IGNORECASE)
+    return Recorded(record.label, history, stated.lastgroup if stated else None)
 
 
 class Lessons:
@@ -56,15 +79,15 @@ class Lessons:
         results = {id(each): game.result(each.mover) for game in games if game.verdict for each in game.positions}
         return [make_examples(positions, list(map(_with_result, lessons, map(results.get, map(id, positions)))))]
 
-    def from_records(self, records: Sequence[Record]) -> tuple[list[Arrays], list[str]]:
+    def from_records(self, records: Sequence[Recorded | str]) -> tuple[list[Arrays], list[str]]:
         """Also says why each unusable game was left out."""
-        encoding, faults = ENCODINGS[self._subject.encoding], []
+        encoding, faults = ENCODINGS[self._subject.encoding], [each for each in records if isinstance(each, str)]
         by_size: dict[BoardSize, list[tuple[Position, Result]]] = defaultdict(list)
-        for record in records:
+        for record in (each for each in records if isinstance(each, Recorded)):
             try:
                 pairs = list(self._replay(record))
             except InputError as error:
-                faults.append(str(error) if record.label in str(error) else f"{record.label}: {error}")
+                faults.append(f"{record.label}: {error}")
                 continue
             if self._teacher and not self._stopped():
                 taught = self._taught([position for position, _ in pairs])
@@ -73,12 +96,8 @@ class Lessons:
                 by_size[encoding.board_size(pair[0])].append(pair)
         return [make_examples(*zip(*pairs, strict=True)) for pairs in by_size.values()], faults
 
-    def _replay(self, record: Record) -> Iterator[tuple[Position, Result]]:
-        history = record.history()
-        if history.game != self._plan.game:
-            raise InputError(f"it is a game of {history.game}")
-        stated = re.search(self._subject.result_pattern, record.text, re.IGNORECASE)
-        winner = stated and stated.lastgroup
+    def _replay(self, record: Recorded) -> Iterator[tuple[Position, Result]]:
+        _, history, winner = record
         position = None
         for ply in range(history.ply):
             # Replaying from the start is slow, and is needed only after a set-up or a move out of turn.

@@ -20,7 +20,7 @@ from adapters.agent import Agent
 from adapters.evaluators import open_evaluator
 from adapters.records import Record, read_games
 from adapters.training.examples import save_examples
-from adapters.training.lessons import Lessons
+from adapters.training.lessons import Lessons, Recorded, read_record
 from adapters.training.plan import Plan
 from explain.errors import EvaluatorError
 
@@ -37,7 +37,14 @@ def supply(plan: Plan, teacher: Agent | None, paths: Iterator[Path], first: int)
     processes, stopping = stage.processes or max(1, len(_cores()) - 1), context.Event()
     pool = ProcessPoolExecutor(processes, context, _settle, (stopping, context.Value("i"), processes))
     orders = (
-        pool.submit(_gather, plan, teacher, number, list(islice(records, stage.games)), path)
+        pool.submit(
+            _gather,
+            plan,
+            teacher,
+            number,
+            [read_record(each, plan.game) for each in islice(records, stage.games)],
+            path,
+        )
         for number, path in zip(count(first), paths)
     )
     try:
@@ -89,7 +96,7 @@ def _lessons(plan: Plan, teacher: Agent | None) -> Lessons:
     return Lessons(plan, plan.supervised, open_evaluator(teacher) if teacher else None, _stopping.is_set)
 
 
-def _gather(plan: Plan, teacher: Agent | None, number: int, records: list[Record], path: Path) -> list[str]:
+def _gather(plan: Plan, teacher: Agent | None, number: int, records: list[Recorded | str], path: Path) -> list[str]:
     if _stopping.is_set():
         return []
     lessons = _lessons(plan, teacher)

@@ -14,8 +14,8 @@ from adapters.go.history import GoHistory, Move
 from adapters.networks.evaluator import open_network
 from adapters.records import read_games
 from adapters.search.tree import evaluate_all
-from adapters.training.examples import make_examples, played
-from adapters.training.lessons import Lessons
+from adapters.training.examples import load_examples, make_examples, played
+from adapters.training.lessons import Lessons, read_record
 from adapters.training.plan import Plan, SelfPlay, Supervised
 from adapters.training.subject import subject_for
 from engine_proxy.builtin.command import NETWORKS
@@ -74,19 +74,22 @@ def test_a_resumed_run_ends_as_an_unbroken_one(torch, tmp_path):
 def test_learns_moves_and_results_from_records(torch, tmp_path):
     (tmp_path / "games.pgn").write_text('[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n[Result "*"]\n\n1. e5 *\n')
     (config := tmp_path / "plan.toml").write_text(
-        'game = "chess"\nblocks = 1\nchannels = 16\n'
-        '[supervised]\nrecords = ["*.pgn"]\nrounds = 6\ngames = 2\nbatch = 8\nreuse = 30\nprocesses = 1\nlearning_rate = 0.01\n'
+        'game = "chess"\nblocks = 1\nchannels = 16\n[supervised]\nrecords = ["*.pgn"]\n'
+        "rounds = 6\ngames = 2\nbatch = 8\nreuse = 30\nprocesses = 1\nlearning_rate = 0.01\n"
     )
     done = run_proxy("train", config, "--out", tmp_path / "out")
     assert done.returncode == 0, done.stderr
     assert done.stderr.count("Left out: ") == 1 and "game 2" in done.stderr
     move, result = answer(tmp_path / "out/network.onnx", ChessHistory(moves=("f2f3", "e7e5", "g2g4")))
-    assert (move, result.lead) == ("d8h4", None) and result.win > 0.8
+    assert (move, result.lead) == ("d8h4", None)
+    (examples,) = load_examples(tmp_path / "out/positions/supervised-000000.npz")
+    assert examples.win.tolist() == [0, 1, 0, 1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a single process cannot be sent Ctrl-C")
 def test_a_teacher_then_self_play_with_ctrl_c_in_between(torch, tmp_path):
-    text = 'game = "go"\nboards = [5, 6]\nblocks = 1\nchannels = 8\n[supervised]\ngames = 1\nbatch = 8\nreuse = 1\nprocesses = 1\n'
+    text = 'game = "go"\nboards = [5, 6]\nblocks = 1\nchannels = 8\n[supervised]\ngames = 1\nbatch = 8\nreuse = 1\n'
+    text += "processes = 1\n"
     (config := tmp_path / "plan.toml").write_text(text + "rounds = 100_000\n")
     words = ["train", config, "--out", tmp_path / "out", "--model", NETWORKS["go"]]
     with Process([PROXY, *words], stderr=subprocess.STDOUT) as training:
@@ -107,7 +110,8 @@ def test_an_engine_teaches_better_moves_than_the_records(stockfish, tmp_path):
     (path := tmp_path / "game.pgn").write_text("1. f3 e5 2. g4 a6 *")
     teacher = open_evaluator(Agent("chess", EngineCommand((stockfish,), tmp_path), depth=2, processes=1))
     plan = Plan(game="chess", supervised=Supervised())
-    (examples,), faults = Lessons(plan, plan.supervised, teacher, lambda: False).from_records([*read_games(str(path))])
+    records = [read_record(record, "chess") for record in read_games(str(path))]
+    (examples,), faults = Lessons(plan, plan.supervised, teacher, lambda: False).from_records(records)
     teacher.close()
     position = ChessHistory(moves=("f2f3", "e7e5", "g2g4")).position()
     mate = make_examples([position], [played(position, position.parse_move("Qh4"), 1)])
