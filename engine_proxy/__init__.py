@@ -10,8 +10,13 @@ if TYPE_CHECKING:
     from adapters.python_agents import Board, FunctionAgent, ModelAgent
     from engine_proxy.explainer import Explainer
     from engine_proxy.log import read_log
+    from engine_proxy.matches.config import Match, Player, PythonPlayer, load_match
+    from engine_proxy.matches.match import play_match
+    from engine_proxy.matches.result import MatchResult
     from engine_proxy.render.output import save_explanation
     from engine_proxy.render.text import as_text
+    from engine_proxy.runs.review import ReviewResult, review
+    from engine_proxy.runs.survey import Selection
     from engine_proxy.settings import Settings, load_settings
     from engine_proxy.view.report import write_report
     from explain.driver import Progress
@@ -26,12 +31,21 @@ __all__ = [
     "Explanation",
     "FunctionAgent",
     "InputError",
+    "Match",
+    "MatchResult",
     "ModelAgent",
+    "Player",
     "Progress",
+    "PythonPlayer",
+    "ReviewResult",
+    "Selection",
     "Settings",
     "as_text",
+    "load_match",
     "load_settings",
+    "play_match",
     "read_log",
+    "review",
     "save_explanation",
     "write_report",
 ]
@@ -43,13 +57,22 @@ _HOMES = {
     "Explainer": "engine_proxy.explainer",
     "Explanation": "explain.explanation",
     "FunctionAgent": "adapters.python_agents",
+    "Match": "engine_proxy.matches.config",
+    "MatchResult": "engine_proxy.matches.result",
     "ModelAgent": "adapters.python_agents",
+    "Player": "engine_proxy.matches.config",
     "Progress": "explain.driver",
+    "PythonPlayer": "engine_proxy.matches.config",
+    "ReviewResult": "engine_proxy.runs.review",
+    "Selection": "engine_proxy.runs.survey",
     "Settings": "engine_proxy.settings",
     "as_text": "engine_proxy.render.text",
     "export_module": "adapters.networks.torch_export",  # Not in __all__, since it needs PyTorch.
+    "load_match": "engine_proxy.matches.config",
     "load_settings": "engine_proxy.settings",
+    "play_match": "engine_proxy.matches.match",
     "read_log": "engine_proxy.log",
+    "review": "engine_proxy.runs.review",
     "save_explanation": "engine_proxy.render.output",
     "write_report": "engine_proxy.view.report",
 }

@@ -14,6 +14,7 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    # By default the time left is judged from the last 30 seconds, in which a long step may not even end.
+    with Progress(console=Console(stderr=True), transient=True, speed_estimate_period=86_400) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

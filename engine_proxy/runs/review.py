@@ -21,11 +21,10 @@ from engine_proxy.settings import Settings
 from engine_proxy.subject import Subject
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
-from explain.methods import check_method
+from explain.methods import COMPARING_METHODS, check_method
 
 MAX_MOVES = 2000
 _COPY_MARK = "-reviewed"
-_COMPARING_METHODS = {"advantage"}
 
 
 class ReviewResult(NamedTuple):
@@ -156,7 +155,7 @@ class _Review:
         judge = self._judge(game.history.game)
         for method in self._methods:
             asking = replace(judge, settings=replace(judge.settings, method=method))
-            for subject, versus, fields in self._questions(game.history, line, method in _COMPARING_METHODS):
+            for subject, versus, fields in self._questions(game.history, line, method in COMPARING_METHODS):
                 identity = digest(game.game_id, subject.history.ply, subject.move, versus, method)
                 yield ExplainMove(identity, game.game_id, asking, subject, versus, fields)
 

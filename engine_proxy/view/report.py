@@ -22,6 +22,8 @@ class _Game(msgspec.Struct):
     """A log's line about a whole game."""
 
     game_id: str
+    number: int = 0
+    """In a match, whose games end in any order."""
     title: str | None = None
     black: str | None = None
     white: str | None = None
@@ -41,6 +43,7 @@ def write_report(log: Path, out: Path) -> None:
         names = [name for (name,) in store.execute("SELECT game FROM lines GROUP BY game ORDER BY min(rowid)")]
         if not names:
             raise InputError(f"{log} holds no finished explanation")
+        names.sort(key=lambda name: _game(store, name).number)
         index = (_index_entry(store, name) for name in names)
         chunks = (_stored_chunk(store, name) for name in names)
         save(out, (piece.encode() for piece in page_text(out.stem, "report.js", index, chunks)))

@@ -18,6 +18,8 @@ METHODS = {
     "iyer": "published:IYER",
     "greydanus": "published:GREYDANUS",
 }
+COMPARING_METHODS = ("advantage",)
+"""Those that take `versus`."""
 
 
 def check_method(name: str) -> None:
