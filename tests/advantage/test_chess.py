@@ -111,3 +111,8 @@ def test_labelled_points_stand_out(engine, shared, name, points, least):
     cases = list(chess_cases(name))[:8]
     auc = pooled_auc(cases, method_mapper(engine, "advantage"), points)
     assert auc > max(least, pooled_auc(cases, geometry, points))
+
+
+def test_the_whole_file_of_a_discovered_attack_must_stay_open(engine, ask):
+    found = ask(engine, "r1b2rk1/pp3ppp/2n5/3q4/8/3B4/PPP2PPP/R1BQ1RK1 w - - 0 1", "d3h7")
+    assert (found.role("d2"), found.role("d4")) == ("open", "open")

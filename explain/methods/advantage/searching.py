@@ -171,7 +171,9 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
     if edit.occupied:
         role = "against" if helps else "for"
     else:
-        role = "open" if not helps and _is_needed(edit, after, max(terms[part] for part in _PARTS)) else "threat"
+        role = (
+            "open" if not helps and _is_needed(edit, before, after, max(terms[part] for part in _PARTS)) else "threat"
+        )
     evidence: dict[str, Any] = {"edit": edit.note, "condition": edit.condition, "role": role}
     evidence |= {"legal": bool(after.move), "telling": measured.is_telling, "terms": rounded(**terms)}
     for suffix, (move, rival) in (("_before", before), ("", after)):
@@ -183,11 +185,13 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
     return Effect(-size if helps else size, evidence)
 
 
-def _is_needed(edit: Edit, after: Reading, part: float) -> bool:
+def _is_needed(edit: Edit, before: Reading, after: Reading, part: float) -> bool:
     """Whether the move's own play runs through an empty point. A man put there that must be taken is a threat."""
     if not after.move or part >= _ALWAYS:
         return True
     if part < _OFTEN or not after.rival or after.rival.value <= after.move.value:
         return part >= _OFTEN
+    if before.move and before.rival and 2 * after.rival.value < before.move.value + before.rival.value:
+        return True  # Even once the man is dealt with, most of what the move gained is gone.
     assert edit.position
     return Mark(edit.point, 0, "serves") not in edit.position.trace(after.rival.line[:1])
