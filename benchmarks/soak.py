@@ -23,7 +23,7 @@ from tests.support.clients import Gtp, Uci
 
 GO_SIZE, GO_PLIES, CHESS_PLIES = 5, 30, 20
 GROWTH = 1.10
-"""Of memory, from half time to the end. The bounded caches fill before that."""
+"""Of memory, from half time to the end. The bounded caches are mostly full by then."""
 
 
 def play_go(players, dice):
