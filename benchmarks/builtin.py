@@ -80,7 +80,7 @@ def chess_moves():
             agreement(f"{name}, 20,000 nodes", ours, [each.line[0] for each in deeper])
 
 
-def gnugo(levels=((1, 0), (1, 32), (10, 32))):
+def gnugo(levels=((1, 0), (10, 32))):
     """GNU Go counts, and says which stones are dead."""
     for level, visits in levels:
         wins, agreed, different = 0, 0, set()

@@ -55,16 +55,31 @@ class Learner:
 
     def imitation_loss(self, batch: Batch) -> Tensor:
         guess = self.guess(batch.planes, batch.numbers)
-        policy = -(batch.policy.clamp(min=0) * log_policy(guess, batch)).sum(1).mean()
+        policy = -_expected(log_policy(guess, batch), batch).mean()
         leads = smooth_l1_loss(guess.lead, batch.lead.nan_to_num() / self.network.lead_unit, reduction="none", beta=0.3)
         return policy + 2 * value_loss(guess, batch) + 0.5 * (leads * batch.lead.isfinite()).mean()
 
-    def reinforce_loss(self, batch: Batch, temperature: float, entropy: float) -> Tensor:
-        """Makes each move played likelier by as much as its game turned out better than the value head expected."""
+    def log_chances(self, batch: Batch, temperature: float) -> Tensor:
+        """Of the moves that were played."""
+        with torch.no_grad():
+            return _expected(log_policy(self.guess(batch.planes, batch.numbers), batch, temperature), batch)
+
+    def reinforce_loss(self, batch: Batch, drawn_with: Tensor, temperature: float, entropy: float) -> Tensor:
+        """Makes each move played likelier by as much as its game turned out better than the value head expected.
+
+        A move counts for less if it is now less likely than the log chance that it was `drawn_with`, as it may be on
+        a turned board or after some steps. Otherwise losing moves would be pushed down without end.
+        """
         guess = self.guess(batch.planes, batch.numbers)
         logs = log_policy(guess, batch, temperature)
+        chosen = _expected(logs, batch)
+        weights = (chosen.detach() - drawn_with).clamp(max=0).exp()
         advantages = 2 * (batch.win - guess.odds.detach().sigmoid())
-        return (-advantages * (batch.policy.clamp(min=0) * logs).sum(1) + entropy * (logs.exp() * logs).sum(1)).mean()
+        return (-weights * advantages * chosen + entropy * (logs.exp() * logs).sum(1)).mean()
+
+
+def _expected(logs: Tensor, batch: Batch) -> Tensor:
+    return (batch.policy.clamp(min=0) * logs).sum(1)
 
 
 def log_policy(guess: Guess, batch: Batch, temperature: float = 1.0) -> Tensor:
@@ -78,7 +93,7 @@ def value_loss(guess: Guess, batch: Batch) -> Tensor:
 
 def _find_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        return (torch.accelerator.is_available() and torch.accelerator.current_accelerator()) or torch.device("cpu")
     try:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:  # Which of them depends on how PyTorch was built.

@@ -11,7 +11,7 @@ from torch import Tensor
 from adapters.networks.encodings import ENCODINGS
 from adapters.search.games import Game, play_games
 from adapters.search.policy import draw
-from adapters.training.examples import load_examples, make_examples, played, save_examples
+from adapters.training.examples import Examples, load_examples, make_examples, played, save_examples
 from adapters.training.learner import Learner, log_policy, value_loss
 from adapters.training.plan import Plan, SelfPlay, Supervised
 from adapters.training.replay import Replay
@@ -53,10 +53,11 @@ def reinforce(learner: Learner, plan: Plan, stage: SelfPlay, replay: Replay, pat
     learner.knows_lead = False
     fresh, total = replay.add(examples), torch.zeros((), device=learner.device)
     batches = torch.randperm(len(turns), device=learner.device).tensor_split(math.ceil(len(turns) / stage.batch))
-    for rows in batches:
+    chances = [learner.log_chances(Examples(*(each[rows] for each in fresh)), stage.temperature) for rows in batches]
+    for rows, drawn_with in zip(batches, chances, strict=True):
         remembered = replay.sample(stage.batch)
         loss = value_loss(learner.guess(remembered.planes, remembered.numbers), remembered)
-        step(loss + learner.reinforce_loss(replay.turned(fresh, rows), stage.temperature, stage.entropy))
+        step(loss + learner.reinforce_loss(replay.turned(fresh, rows), drawn_with, stage.temperature, stage.entropy))
         total += loss.detach()
     return {"value loss": (float(total), len(batches)), "moves a game": (len(turns), len(games))}
 
