@@ -66,6 +66,8 @@ class _Tensors:
             raise _unforeseeable(node)
         taken = "then_branch" if numpy_helper.to_array(self._values[node.input[0]]).any() else "else_branch"
         graph = helper.get_node_attr_value(node, taken)
+        if len(graph.output) != len(node.output):
+            raise damaged("a branch has the wrong number of outputs")
         for tensor in graph.initializer:
             self._add(tensor)
         links = zip(graph.output, node.output, strict=True)

@@ -1,6 +1,7 @@
 import gzip
 import struct
 
+import onnx
 import pytest
 
 from adapters.networks.model_file import MAX_PARTS
@@ -54,6 +55,14 @@ def test_a_graph_that_would_exhaust_the_machine(saved, model, cause):
 @pytest.mark.parametrize("model", [greedy.constant, greedy.doubling_functions, greedy.hidden_in_a_branch])
 def test_modest_graphs_of_the_same_kinds_run(saved, model):
     assert 0.5 <= evaluate(saved(model(3)), GO)[0].win < 0.6
+
+
+def test_a_branch_that_gives_nothing(saved):
+    model = onnx.load_from_string(greedy.hidden_in_a_branch(3))
+    for branch in model.graph.node[0].attribute:
+        del branch.g.output[:]
+    with pytest.raises(EvaluatorError, match="wrong number of outputs"):
+        evaluate(saved(model.SerializeToString()), GO)
 
 
 def test_one_file_of_weights_named_many_times(saved, tmp_path):
