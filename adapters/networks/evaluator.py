@@ -1,6 +1,7 @@
 """Evaluates positions with a network file of any family."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +16,7 @@ from adapters.networks.family import BoardSize, Network, Tensors, plain_name
 from adapters.networks.graph_cache import GraphCache, Model
 from adapters.networks.katago.profiles import check_profile
 from adapters.networks.model_file import ModelError, naming
-from adapters.networks.symmetries import views
+from adapters.networks.symmetries import Symmetry, symmetries, turned, turned_back
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
@@ -101,36 +102,32 @@ class NetworkEvaluator:
         for size, group in groupby((request.position for request in requests), self._encoding.board_size):
             if stopped():
                 return
-            positions, session = list(group), self._session(size)
-            for start in range(0, len(positions), session.batch_size):
-                if stopped():
-                    return
-                batch = positions[start : start + session.batch_size]
-                answers: list[list[Result]] = []
-                try:
-                    for outputs in self._outputs(session, batch, size, stopped):
-                        if answers and stopped():
-                            return
-                        answers.append(heads.decode(outputs, batch, self._contract, self._encoding))
-                except runtime.Abandoned:
-                    return
-                yield from map(_mean, zip(*answers, strict=True)) if answers[1:] else answers[0]
+            yield from self._evaluate(list(group), size, stopped)
 
     def close(self) -> None:
         self._loaded = self._network = None
 
-    def _outputs(
-        self, session: runtime.Session, batch: Sequence[Any], size: BoardSize, stopped: Callable[[], bool]
-    ) -> Generator[Tensors, None, None]:
-        """Once for each symmetry in use."""
+    def _evaluate(self, positions: list[Any], size: BoardSize, stopped: Callable[[], bool]) -> Iterator[Result]:
+        session = self._session(size)
+        batches = [positions[part] for part in session.batches(len(positions))]
+        turns: Sequence[Symmetry | None] = symmetries(size) if self._symmetries else [None]
+        encoded = (self._encoding.encode(batch, history=self._history, profile=self._profile) for batch in batches)
+        views = (turned(inputs, turn) if turn else inputs for inputs in encoded for turn in turns)
+        with closing(session.stream(views, stopped)) as stream:
+            for batch in batches:
+                answers = [
+                    self._decode(outputs, batch, size, turn) for turn, outputs in zip(turns, stream, strict=False)
+                ]
+                if len(answers) < len(turns):
+                    return
+                yield from map(_mean, zip(*answers, strict=True)) if answers[1:] else answers[0]
 
-        def run(inputs: Tensors) -> Tensors:
-            with naming(self._file.path, "use"):
-                outputs = session.run(inputs, stopped)
-                return heads.checked(outputs, self._contract, len(batch), self._encoding.policy_size(size))
-
-        inputs = self._encoding.encode(batch, history=self._history, profile=self._profile)
-        yield from views(run, inputs, size) if self._symmetries else [run(inputs)]
+    def _decode(self, outputs: Tensors, batch: list[Any], size: BoardSize, turn: Symmetry | None) -> list[Result]:
+        with naming(self._file.path, "use"):
+            outputs = heads.checked(outputs, self._contract, len(batch), self._encoding.policy_size(size))
+        return heads.decode(
+            turned_back(outputs, turn, size) if turn else outputs, batch, self._contract, self._encoding
+        )
 
     def _session(self, size: BoardSize) -> runtime.Session:
         if self._loaded is None or self._loaded[0] != size:

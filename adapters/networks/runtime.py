@@ -1,9 +1,11 @@
 """Runs a graph through ONNX Runtime, in batches that suit its device."""
 
 import math
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +31,9 @@ _POINTS_PER_CORE = 3000
 _WORK_PER_CORE = 2.5e11
 _WORK_PER_GPU = 2e12
 """Multiplications in one batch: few enough that partial maps keep coming, and a request to stop is soon seen."""
-_GPU_BATCHES = (1, 8, 32, 64, 128)
+_GPU_BATCHES = (1, 8, 32, 64, 96, 128)
 """A GPU prepares kernels and buffers for each shape that it meets, so batches are padded to these."""
 _POLL_SECONDS = 0.1
-
-
-class Abandoned(Exception):
-    """A batch was stopped before its end."""
 
 
 def candidates(name: str) -> list[Device]:
@@ -68,47 +66,70 @@ class Session:
                 break
         else:
             raise EvaluatorError("; ".join(self.refusals))
+        # Each core runs its own share of a batch from end to end, which spares them waiting at every layer.
+        self._workers = 1 if self.device.is_gpu else _usable_cores()
+        self._threads = ThreadPoolExecutor(self._workers)
         if not self.device.is_gpu:
-            # Each core runs its own share of a batch from end to end, which spares them waiting at every layer.
-            self._cores = _usable_cores()
-            self._threads = ThreadPoolExecutor(self._cores)
             shapes = [entry.shape[2:] for entry in self._session.get_inputs()]
             points = max(math.prod(side for side in shape if isinstance(side, int)) for shape in shapes)
             share = min(64, _POINTS_PER_CORE // points, int(_WORK_PER_CORE / max(1, model.work)))
-            self.batch_size = self._cores * max(1, share)
+            self.batch_size = self._workers * max(1, share)
         else:
             self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
 
-    def run(self, inputs: Tensors, stopped: Callable[[], bool] = lambda: False) -> Tensors:
-        """A batch of a large network takes seconds on a CPU, so it is abandoned once `stopped()` is true."""
+    def batches(self, count: int) -> list[slice]:
+        """A full batch of a large network takes seconds on a CPU, and the first map should not wait for one."""
+        is_slow = not self.device.is_gpu and self.batch_size * self._model.work > self._workers * _WORK_PER_CORE / 4
+        first = max(self._workers, self.batch_size // 4) if is_slow else self.batch_size
+        return [slice(*ends) for ends in pairwise([0, *range(first, count, self.batch_size), count])]
+
+    def run(self, inputs: Tensors) -> Tensors:
+        (outputs,) = self.stream([inputs], lambda: False)
+        return outputs
+
+    def stream(self, batches: Iterable[Tensors], stopped: Callable[[], bool]) -> Generator[Tensors, None, None]:
+        """The outputs of each batch. The next already runs while the caller decodes this one and encodes another.
+
+        A batch of a large network takes seconds on a CPU, so it is abandoned once `stopped()` is true.
+        """
+        options = onnxruntime.RunOptions()
+        options.log_severity_level = _FATAL_ONLY
+        started = (self._start(inputs, options) for inputs in batches)
+        running = deque(islice(started, 1))
         try:
-            parts = self._run_on_gpu(inputs) if self.device.is_gpu else self._run_on_cpu(inputs, stopped)
-            joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-            return dict(zip(self._outputs, joined, strict=True))
-        except Abandoned:
-            raise
+            while running:
+                running.extend(islice(started, 1))
+                while not stopped() and wait(running[0], _POLL_SECONDS).not_done:
+                    pass
+                if stopped():
+                    return
+                yield self._joined(running.popleft())
+        finally:
+            options.terminate = True
+            # A call that outlived the interpreter would crash it.
+            wait([part for parts in running for part in parts if not part.cancel()])
+
+    def _start(self, inputs: Tensors, options: Any) -> list[Future[list[Any]]]:
+        if self.device.is_gpu:
+            return [self._threads.submit(self._run_on_gpu, inputs)]
+        shares = _split(inputs, -(-_count(inputs) // self._workers))
+        return [self._threads.submit(self._run, share, options) for share in shares]
+
+    def _joined(self, parts: list[Future[list[Any]]]) -> Tensors:
+        try:
+            return dict(zip(self._outputs, _concatenated([part.result() for part in parts]), strict=True))
         except Exception as error:
             raise EvaluatorError(f"the network failed on the device {self.device.name}: {_one_line(error)}") from error
 
-    def _run_on_cpu(self, inputs: Tensors, stopped: Callable[[], bool]) -> list[list[Any]]:
-        shares, options = _split(inputs, -(-_count(inputs) // self._cores)), onnxruntime.RunOptions()
-        options.log_severity_level = _FATAL_ONLY
-        running = [self._threads.submit(self._run, share, options) for share in shares]
-        while wait(running, _POLL_SECONDS).not_done:
-            if stopped():
-                options.terminate = True
-                raise Abandoned
-        return [share.result() for share in running]
-
-    def _run_on_gpu(self, inputs: Tensors) -> list[list[Any]]:
+    def _run_on_gpu(self, inputs: Tensors) -> list[Any]:
         while True:
             try:
-                return [self._run_padded(part) for part in _split(inputs, self.batch_size)]
+                return _concatenated([self._run_padded(part) for part in _split(inputs, self.batch_size)])
             except Exception:
                 # Most likely the playing engine has taken the memory. Providers have no common error for that.
                 if self.batch_size == 1:
                     raise
-                self.batch_size = max(size for size in _GPU_BATCHES if size < self.batch_size)
+                self.batch_size = max(size for size in _GPU_BATCHES if size <= self.batch_size // 2)
                 self._load()
 
     def _run_padded(self, inputs: Tensors) -> list[Any]:
@@ -156,6 +177,10 @@ class Session:
 
 def _count(inputs: Tensors) -> int:
     return len(next(iter(inputs.values())))
+
+
+def _concatenated(parts: list[list[Any]]) -> list[Any]:
+    return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)] if parts[1:] else parts[0]
 
 
 def _split(inputs: Tensors, size: int) -> list[Tensors]:

@@ -1,6 +1,6 @@
 """Averages a Go network over the reflections and rotations of the board."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 from typing import Any
@@ -21,13 +21,14 @@ def symmetries(size: BoardSize) -> list[Symmetry]:
     return [partial(_turn, *choice) for choice in product(transposing, (1, -1), (1, -1))]
 
 
-def views(run: Callable[[Tensors], Tensors], inputs: Tensors, size: BoardSize) -> Iterator[Tensors]:
-    """The outputs for each symmetry of the inputs, with the moves turned back."""
+def turned(inputs: Tensors, turn: Symmetry) -> Tensors:
+    return {name: turn(tensor) if tensor.ndim == 4 else tensor for name, tensor in inputs.items()}
+
+
+def turned_back(outputs: Tensors, turn: Symmetry, size: BoardSize) -> Tensors:
     width, height = size
-    for turn in symmetries(size):
-        outputs = run({name: turn(tensor) if tensor.ndim == 4 else tensor for name, tensor in inputs.items()})
-        back = np.append(np.argsort(turn(np.arange(width * height).reshape(height, width)), axis=None), width * height)
-        yield {head: output[:, back] if head in MOVE_HEADS else output for head, output in outputs.items()}
+    back = np.append(np.argsort(turn(np.arange(width * height).reshape(height, width)), axis=None), width * height)
+    return {head: output[:, back] if head in MOVE_HEADS else output for head, output in outputs.items()}
 
 
 def _turn(transpose: bool, step_x: int, step_y: int, planes: NDArray[Any]) -> NDArray[Any]:

@@ -110,10 +110,8 @@ def test_a_gpu_gives_the_answers_of_the_cpu(device, channels):
     assert_plain_answers(session, model, inputs)
 
 
-def test_a_batch_on_the_cpu_can_be_abandoned(monkeypatch):
-    monkeypatch.setattr(runtime, "_POLL_SECONDS", 0)
+def test_a_batch_on_the_cpu_can_be_abandoned():
     model, inputs = tower(19, 19, 256, np.random.default_rng(4))
     session = runtime.Session(model, [devices.CPU])
-    with pytest.raises(runtime.Abandoned):
-        session.run(inputs, stopped=lambda: True)
+    assert list(session.stream([inputs] * 3, stopped=lambda: True)) == []
     assert_plain_answers(session, model, inputs)
