@@ -40,6 +40,10 @@ class Settings:
     log: str | None = None
 
     # Only a proxy uses the rest.
+    temperature: float = 0.0
+    """How the built-in agent picks its moves: 0 plays the most visited, and 1 draws in proportion to visits."""
+    seed: int | None = None
+    """Makes those draws repeatable."""
     every_move: bool = False
     """Whether each of the engine's decisions is explained without being asked for."""
     overlay: Literal["off", "next", "last"] = "off"
@@ -60,8 +64,8 @@ class Settings:
         for name in ("seconds", "depth", "processes"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise InputError(f"{name} must be above 0, not {value}")
-        for name in ("candidates", "visits"):
-            if (value := getattr(self, name)) < 0:
+        for name in ("candidates", "visits", "temperature"):
+            if not (value := getattr(self, name)) >= 0:
                 raise InputError(f"{name} must be 0 or more, not {value}")
         if not 0 <= self.view_port <= 65535:
             raise InputError(f"view_port must be from 0 to 65535, not {self.view_port}")

@@ -20,7 +20,7 @@ def builtin_engine(game: str, settings: Settings) -> EngineCommand:
     model = NETWORKS[game] if settings.model is None else Path(settings.model).absolute()
     words = [PROTOCOLS[game], "--model", str(model), "--visits", str(settings.visits), "--device", settings.device]
     for name in ("temperature", "seed", "profile"):
-        if (value := getattr(settings, name, None)) is not None:
+        if (value := getattr(settings, name)) is not None:
             words += [f"--{name}={value}"]
     return EngineCommand((sys.executable, *_PROGRAM, *words), Path.cwd())
 

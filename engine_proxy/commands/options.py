@@ -43,6 +43,9 @@ def add_proxy_settings(parser: ArgumentParser) -> None:
     add("--view", action="store_const", const=True, help="serve a page that follows the game, and open it")
     add("--view-port", type=int, metavar="N", help="the page's port (default: any free one)")
     add("--no-browser", dest="browser", action="store_const", const=False, help="do not open the page")
+    add = parser.add_argument_group("when the built-in agent plays").add_argument
+    add("--temperature", type=float, metavar="T", help="0 plays its best move (the default), 1 draws by visits")
+    add("--seed", type=int, metavar="S", help="makes the draws repeatable")
 
 
 def read_settings(arguments: Namespace, game: str | None = None) -> Settings:
