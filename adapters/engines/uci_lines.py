@@ -9,7 +9,7 @@ MATE_IN_PAWNS = 40.0
 # For engines that give no odds of their own: one pawn ahead scores 64%, three pawns 85%.
 _PAWNS_FOR_TENFOLD_ODDS = 4.0
 
-_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(?:.*\smin\s+(-?\d{1,18})\s+max\s+(-?\d{1,18}))?")
+_OPTION = re.compile(r"option\s+name\s++(.+?)(?<!\s)\s++type\s+(\w++)(?:.*\smin\s+(-?\d{1,18})\s+max\s+(-?\d{1,18}))?")
 _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})")
 _RANK = re.compile(r"\smultipv\s+(\d{1,9})")
 _WDL = re.compile(r"\swdl\s+(\d{1,4})\s+(\d{1,4})\s+(\d{1,4})")

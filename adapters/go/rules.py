@@ -68,8 +68,8 @@ def parse_rules(text: str) -> Rules:
         return rules
     try:
         stated = json.loads(text)
-    except ValueError as error:
-        raise InputError(f"the Go rules {text!r} are not valid JSON") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the Go rules {text[:200]!r} are not valid JSON") from error
     rules = Rules()
     for key, value in stated.items():
         if key != "komi":

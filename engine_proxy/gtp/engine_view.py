@@ -12,7 +12,7 @@ QUESTIONS = ("showboard", "get_komi", "kata-get-rules")
 """They change nothing, and are asked only of an engine that lists them."""
 
 # KataGo numbers the latest stones, Leela Zero brackets the last, and Pachi draws a frame.
-_ROW = re.compile(r" *(\d+) ?\|?([ ()\d]*[.+XO][ ()\d.+XO]*)")
+_ROW = re.compile(r" *(\d{1,3}) ?\|?([ ()\d]*[.+XO][ ()\d.+XO]*)")
 
 
 class EngineView(NamedTuple):

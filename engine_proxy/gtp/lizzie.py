@@ -7,7 +7,7 @@ from engine_proxy.render.selection import notable_points
 from explain.explanation import Explanation
 
 _PRIOR = re.compile(r"(?<= prior )\S+")
-_LEELA_ZERO_MINOR_VERSION = re.compile(r"[^. ]*\.(\d+)(?:[. ]|$)")
+_LEELA_ZERO_MINOR_VERSION = re.compile(r"[^. ]*\.(\d{1,9})(?:[. ]|$)")
 
 STARTING_LINE = entry("pass", 1, 0.0, 0, Outlook(), decimal=False)
 """Lizzie shows no board until it has had a line of analysis."""

@@ -20,3 +20,7 @@ def test_only_a_one_line_refusal_is_clean(error, outcome):
         raise error
 
     assert fuzz.attempt(case, 0)[0] == outcome
+
+
+def test_seeds_that_once_gave_faults(tmp_path):
+    assert not fuzz.run("lines", [2899, 6150, 15389, 18379, 28639, 29635], tmp_path)[1]
