@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
@@ -61,29 +62,28 @@ class Bench:
     def engine(self, network=resources.SMALL_NETWORK):
         return [self.katago, "gtp", "-model", str(network), "-config", str(self.folder / "gtp.cfg")]
 
-    def peer_times(self, network, positions):
-        boards = [self.go_peer.position(*position) for position in positions]
-        peer = self.go_peer.KataGoPeer(self.katago, str(network), boards[0][0].side)
-        times = [peer.explain(*board)["seconds"] for board in boards]
-        peer.close()
-        return times
-
     def whole_maps(self, name, network, positions, target="2x"):
-        peer = self.peer_times(network, positions)
-        for method in METHODS:
-            with Gtp.proxy(self.engine(network), *ON_THE_CPU, "--method", method) as proxy:
+        """The contenders take turns on each position, so that a slow spell of the machine meets them all."""
+        boards = [self.go_peer.position(*position) for position in positions]
+        times = {contender: [] for contender in ("peer", *METHODS)}
+        with ExitStack() as stack:
+            peer = stack.enter_context(closing(self.go_peer.KataGoPeer(self.katago, str(network), boards[0][0].side)))
+            proxies = {m: stack.enter_context(Gtp.proxy(self.engine(network), *ON_THE_CPU)) for m in METHODS}
+            for method, proxy in proxies.items():
                 set_up(proxy, positions[0][0], 5)
-                proxy.ask("explain method sarfa", SLOW)
-                if network == resources.SMALL_NETWORK:
-                    proxy.do("explain")
-                times = []
-                for position in positions:
+                proxy.ask(f"explain method {method if network == resources.SMALL_NETWORK else 'sarfa'}", SLOW)
+            for position, board in zip(positions, boards, strict=True):
+                times["peer"].append(peer.explain(*board)["seconds"])
+                for method, proxy in proxies.items():
                     set_up(proxy, *position)
-                    elapsed, reply = timed(proxy.ask, "explain json", SLOW)
+                    elapsed, reply = timed(proxy.ask, f"explain json method {method}", SLOW)
                     assert json.loads(reply[1:])["complete"]
-                    times.append(elapsed)
-                compare(f"{name}, `{method}`", peer, times, target, peak_megabytes(proxy, self.engine()))
-        return peer
+                    times[method].append(elapsed)
+            for method, proxy in proxies.items():
+                compare(
+                    f"{name}, `{method}`", times["peer"], times[method], target, peak_megabytes(proxy, self.engine())
+                )
+        return times["peer"]
 
     def go(self):
         positions = recorded_positions(self.count, self.seed)
@@ -206,9 +206,11 @@ class Bench:
 
         network, script = resources.SMALL_NETWORK, resources.SHARED / "baselines" / "katago_peer.py"
         positions = recorded_positions(self.count, self.seed)
-        ours = [run(PROXY, "explain", path, "--at", ply, "--model", network) for path, ply in positions[:1] + positions]
-        peer = [run(sys.executable, script, self.katago, network, *position) for position in positions]
-        compare("`engine-proxy explain`, b6c96, whole process", peer, ours[1:], "faster")
+        peer, ours = [], []
+        for path, ply in positions[:1] + positions:  # The first fills the caches.
+            peer.append(run(sys.executable, script, self.katago, network, path, ply))
+            ours.append(run(PROXY, "explain", path, "--at", ply, "--model", network))
+        compare("`engine-proxy explain`, b6c96, whole process", peer[1:], ours[1:], "faster")
 
 
 def main():

@@ -20,6 +20,14 @@ from explain.explanation import Explanation
 from explain.method import Question
 
 
+class LogError(InputError):
+    """The explanation was made, and only its line in the log is missing."""
+
+    def __init__(self, message: str, explanation: Explanation) -> None:
+        super().__init__(message)
+        self.explanation = explanation
+
+
 class Explainer:
     """Explains moves. It keeps the network or engines loaded until it is closed, and serves one thread."""
 
@@ -60,7 +68,10 @@ class Explainer:
             on_progress=on_progress,
         )
         if log:
-            log.append(explanation, f"{source}#{number}", subject.history.ply)
+            try:
+                log.append(explanation, f"{source}#{number}", subject.history.ply)
+            except InputError as error:
+                raise LogError(str(error), explanation) from error
         return explanation
 
     def explain_subject(

@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from adapters.records import read_record
-    from engine_proxy.explainer import Explainer  # `--help` need not wait for NumPy.
+    from engine_proxy.explainer import Explainer, LogError  # `--help` need not wait for NumPy.
     from engine_proxy.render.output import check_output, write_output
     from engine_proxy.render.picture import FIGURE_METHOD
 
@@ -48,16 +48,20 @@ def run(arguments: Namespace) -> int:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     signal.signal(signal.SIGINT, interrupt)
+    unlogged = None
     with Explainer(settings) as explainer, progress_bar("Evaluating") as advance:
-        explanation = explainer.explain(
-            arguments.source,
-            number=arguments.game,
-            at=arguments.at,
-            move=arguments.move,
-            versus=arguments.versus,
-            stopped=interrupted.is_set,
-            on_progress=lambda progress: advance(progress.done, progress.total),
-        )
+        try:
+            explanation = explainer.explain(
+                arguments.source,
+                number=arguments.game,
+                at=arguments.at,
+                move=arguments.move,
+                versus=arguments.versus,
+                stopped=interrupted.is_set,
+                on_progress=lambda progress: advance(progress.done, progress.total),
+            )
+        except LogError as error:
+            explanation, unlogged = error.explanation, error
     if arguments.json:
         print(as_json(explanation.to_record()))
     else:
@@ -69,4 +73,6 @@ def run(arguments: Namespace) -> int:
     ply = record.history().ply if arguments.at is None else arguments.at
     for path in arguments.output:
         write_output(path, explanation, record, ply, figure=arguments.figure, scid=arguments.scid)
+    if unlogged:
+        raise unlogged
     return 130 if interrupted.is_set() else 0

@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -85,6 +86,15 @@ def test_bad_input_gets_one_line_and_a_failing_status(words, cause, sgf, small_n
     assert done.stdout == ""
     assert len(done.stderr.splitlines()) == 1
     assert cause in done.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_does_not_lose_the_explanation(sgf, tmp_path):
+    (log := tmp_path / "log.jsonl").symlink_to("/dev/full")
+    done = run_proxy("explain", sgf, "--json", "--log", log)
+    assert json.loads(done.stdout)["complete"]
+    assert done.returncode != 0
+    assert "cannot write the log" in done.stderr
 
 
 def test_flags_override_the_config_whose_paths_start_from_its_folder(sgf, small_network, tmp_path):

@@ -1,12 +1,12 @@
 """Keeps a rewritten graph beside the one that it came from, so that a warm start need not import `onnx`."""
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
+from adapters.sealed import read_sealed, seal
+
 _REVISION = 1
 """Raise this whenever the same graph would be rewritten differently."""
-_DIGEST_BYTES = 32
 
 
 def winograd_graph(graph: Path | bytes, min_channels: int) -> bytes:
@@ -14,13 +14,11 @@ def winograd_graph(graph: Path | bytes, min_channels: int) -> bytes:
     if isinstance(graph, bytes):
         return _rewrite(graph, min_channels)
     path = graph.with_suffix(f".winograd-{min_channels}-{_REVISION}")
-    with suppress(OSError):
-        content = path.read_bytes()
-        if hashlib.sha256(rewritten := content[_DIGEST_BYTES:]).digest() == content[:_DIGEST_BYTES]:
-            return rewritten
+    if rewritten := read_sealed(path):
+        return rewritten
     rewritten = _rewrite(graph.read_bytes(), min_channels)
     with suppress(OSError):
-        path.write_bytes(hashlib.sha256(rewritten).digest() + rewritten)
+        path.write_bytes(seal(rewritten))
     return rewritten
 
 
