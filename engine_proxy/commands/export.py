@@ -60,7 +60,7 @@ def _export_module(place: str, name: str, arguments: Namespace) -> None:
     if not (arguments.encoding and arguments.heads):
         raise InputError("a PyTorch module needs --encoding and --heads (see engine-proxy export --help)")
     if find_spec("torch") is None:
-        raise InputError("exporting a module needs PyTorch: pip install 'engine-proxy[torch]'")
+        raise InputError("exporting a module needs PyTorch: install engine-proxy again with its extra, [torch]")
     from adapters.networks.torch_export import export_module, load_weights
 
     module = _make_module(place, name)

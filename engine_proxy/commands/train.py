@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
     plan = plan if arguments.seed is None else replace(plan, seed=arguments.seed)
     teacher = _teacher(plan, arguments)
     if not find_spec("torch"):
-        raise InputError("training needs PyTorch: pip install 'engine-proxy[torch]'")
+        raise InputError("training needs PyTorch: install engine-proxy again with its extra, [torch]")
     from adapters.training.run import Run
 
     interrupted = threading.Event()

@@ -119,7 +119,7 @@ class Workers:
         try:
             distributed = import_module("distributed")
         except ImportError as error:
-            raise InputError("--scheduler needs Dask: pip install 'engine-proxy[dask]'") from error
+            raise InputError("--scheduler needs Dask: install engine-proxy again with its extra, [dask]") from error
         try:
             client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
