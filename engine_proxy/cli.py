@@ -23,6 +23,7 @@ COMMANDS = {
     "export": "write a network, or a PyTorch agent, as ONNX",
     "train": "train a network for the built-in agent",
 }
+_WITHOUT_ENGINE = ("match", "report", "export")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,7 +71,9 @@ def _run(words: list[str]) -> int:
         if words[:1] == [name]:
             command = import_module(f"engine_proxy.commands.{name}")
             command.add_arguments(subparser)
-    arguments = parser.parse_args(words[:split])
+    arguments, extra = parser.parse_known_args(words[:split])
+    if extra:
+        _refuse_extra_words(extra, arguments.command, subparsers.choices.get(arguments.command, parser))
     if arguments.version:
         print("engine-proxy", import_module("importlib.metadata").version("engine-proxy"))
         return 0
@@ -79,3 +82,10 @@ def _run(words: list[str]) -> int:
     arguments.engine = words[split + 1 :] or None
     status: int = command.run(arguments)
     return status
+
+
+def _refuse_extra_words(extra: list[str], command: str | None, parser: argparse.ArgumentParser) -> NoReturn:
+    advice = ""
+    if not extra[0].startswith("-") and command not in _WITHOUT_ENGINE:
+        advice = "; put an engine's command after --" + (", and a FEN in quotes" if command == "explain" else "")
+    parser.error(f"unrecognized arguments: {' '.join(extra)}{advice}")

@@ -24,6 +24,10 @@ def engine_config(name: str) -> Path:
     return home_folder() / "engines" / f"{name}.toml"
 
 
+def stored_engines() -> list[str]:
+    return sorted(path.stem for path in (home_folder() / "engines").glob("*.toml"))
+
+
 def defaults_file() -> Path:
     return home_folder() / "defaults.toml"
 

@@ -77,7 +77,10 @@ def find_program(name: str, folder: Path) -> Path:
     else:
         found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(ENGINE_FOLDERS)) or shutil.which(beside)
     if found is None:
-        raise InputError(f"the engine {name} " + ("is not executable" if _is_file(Path(beside)) else "was not found"))
+        if _is_file(Path(beside)):
+            raise InputError(f"the engine {name} is not executable")
+        advice = "; give the program and each of its arguments as separate words" if " -" in name else ""
+        raise InputError(f"the engine {name} was not found{advice}")
     return Path(found).absolute()
 
 

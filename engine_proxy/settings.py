@@ -32,7 +32,7 @@ class Settings:
     """The player that a human-style network imitates, such as `rank_5k`, if not the one in the engine's config."""
     device: str = "auto"
     seconds: float | None = None
-    """The time budget of one explanation; `inf` for none. By default a proxy has one, and other commands none."""
+    """The time budget of one explanation; `inf` for none. By default only a proxy or a slow engine has one."""
     depth: int = 8
     """How deep a chess engine searches when it values every move."""
     processes: int | None = None

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from engine_proxy.commands.options import add_settings, read_settings
-from engine_proxy.home import engine_config, error_log
+from engine_proxy.home import engine_config, error_log, stored_engines
 from engine_proxy.locate import choose_engine
 from explain.errors import InputError
 
@@ -20,6 +20,9 @@ def run(arguments: Namespace) -> int:
 
     if arguments.name and not arguments.config:
         arguments.config = engine_config(arguments.name)
+        if arguments.name not in (names := stored_engines()):
+            advice = f"the stored ones are {', '.join(names)}" if names else "run engine-proxy setup"
+            raise InputError(f"no engine is stored as {arguments.name!r}; {advice}")
     results = []
     # An engine that is given is checked alone, and tells its own game.
     for game in (None,) if read_settings(arguments).engine else _GAMES:

@@ -8,7 +8,7 @@ from engine_proxy.home import default_config
 from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
 from explain.methods import DEFAULT_METHOD, METHODS
 
-_SECONDS_HELP = "the time budget of one explanation, or none (default: 60 for a proxy, else none)"
+_SECONDS_HELP = "the time budget of one explanation, or none (default: 60 in a proxy, else 30 for slow engines only)"
 
 
 def seconds(text: str) -> float:

@@ -64,6 +64,14 @@ def test_setup_refuses_and_stores_nothing(home, words, cause):
     assert result.returncode == 2 and cause in result.stderr and not home.exists()
 
 
+def test_doctor_lists_the_stored_engines_for_an_unknown_name(home):
+    assert "no engine is stored as 'strng'; run engine-proxy setup" in run_proxy("doctor", "strng").stderr
+    (home / "engines").mkdir(parents=True)
+    (home / "engines" / "strong.toml").touch()
+    result = run_proxy("doctor", "strng")
+    assert result.returncode == 2 and "the stored ones are strong" in result.stderr
+
+
 def test_doctor_says_how_to_mend_a_broken_model(home, gnugo_command, tmp_path):
     model = tmp_path / "broken.bin.gz"
     model.write_text("not a network")

@@ -67,7 +67,10 @@ def test_a_terminal_gets_a_coloured_board(sgf, small_network):
     [
         (["gtp", "--", "no-such-engine"], "no-such-engine was not found"),
         (["uci", "--method", "papr", "--", "x"], "unknown method 'papr'"),
-        (["uci", "--methods", "paper"], "--methods"),
+        (["uci", "--methods", "paper"], "--methods paper (see engine-proxy uci --help)"),
+        (["uci", "stockfish"], "stockfish; put an engine's command after --"),
+        (["explain", *BACK_RANK.split()], "and a FEN in quotes"),
+        (["explain", "{sgf}", "--", "gnugo --mode gtp"], "as separate words"),
         (["explain", "missing.sgf"], "no such file"),
         (["explain", "{sgf}", "--at", "9"], "the game has 4"),
         (["explain", "{sgf}", "--move", "played"], "no move was played"),
