@@ -46,7 +46,7 @@ class Channel:
         self._error_reader.start()
 
     def forbid_idling(self) -> None:
-        """For an engine that has started and only evaluates: if it is waited for and does nothing, it has hung."""
+        """For an engine that only evaluates: if it is waited for and does nothing, it has hung."""
         self._idle_limit = min(_IDLE_SECONDS, patience() / 2)
 
     def send(self, lines: Iterable[str]) -> None:

@@ -36,12 +36,15 @@ class GtpWorker:
 
     def start(self) -> None:
         client, agent = self._client, self._agent
-        client.handshake()
+        self._channel.forbid_idling()
+        try:
+            client.handshake()
+        except EvaluatorError as error:
+            raise EvaluatorError(f"{error}; does its command start it in GTP mode?") from error
         wanted = [source for source in SOURCES if agent.values != "search" or source is not RAW_NETWORK]
         if not (source := next((source for source in wanted if client.knows(*source.commands)), None)):
             raise EvaluatorError(f"{client.name} lists no command that values or chooses a move")
         source.prepare(client, agent)
-        self._channel.forbid_idling()
         self._source, self.one_core = source, source.one_core
         self._is_katago = client.knows("kata-set-rules")
         settings = {

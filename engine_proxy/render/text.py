@@ -40,7 +40,7 @@ def headline(explanation: Explanation) -> list[str]:
     evaluator, mover = explanation.evaluator, explanation.position["to_move"].capitalize()
     versus = f" versus {explanation.versus}" if explanation.versus else ""
     lines = [
-        f"Why {mover} {explanation.move}{versus} ({_CHOSEN_BY[explanation.chosen_by]}), method {explanation.method}",
+        f"Why {mover} {explanation.move} ({_CHOSEN_BY[explanation.chosen_by]}){versus}, method {explanation.method}",
         f"Evaluated by {_EVALUATED_BY[evaluator.kind].format(name=evaluator.name, device=evaluator.device)}: "
         f"{explanation.evaluations} evaluations in {explanation.seconds:.2f} s.",
     ]

@@ -95,3 +95,9 @@ def test_a_slow_engine_gets_a_budget_unless_the_user_sets_one(gnugo_command, rec
     assert not found.complete and NOT_REACHED in found.untested.values() and "--seconds allows more" in as_text(found)
     with Explainer(Settings(engine=gnugo_command, seconds=float("inf"))) as explainer:
         assert explainer.explain(record).complete
+
+
+def test_an_engine_that_was_not_started_in_gtp_mode_is_named(driver, gnugo, monkeypatch):
+    monkeypatch.setenv("ENGINE_PROXY_PATIENCE", "2")
+    with pytest.raises(EvaluatorError, match="GTP mode"):
+        driver([gnugo])
