@@ -16,10 +16,12 @@ from engine_proxy.log import as_json, read_log
 from tests.support.resources import find_program
 
 BUILD = """
-import pathlib, resource, sys, time
+import pathlib, re, sys, time
 from engine_proxy.view.report import write_report
 write_report(*map(pathlib.Path, sys.argv[1:]))
-print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MiB peak, {time.process_time():.1f} CPU s")
+# Linux only. getrusage would also count the peak of the process that started this one.
+peak = re.search("VmHWM:[^0-9]*([0-9]+)", pathlib.Path("/proc/self/status").read_text())[1]
+print(f"{int(peak) / 1024:.0f} MiB peak, {time.process_time():.1f} CPU s")
 """
 
 

@@ -23,7 +23,7 @@ class Rules(NamedTuple):
         """Changes one rule, which is named as in `kata-set-rule`."""
         name, choices = _RULES.get(key.lower(), (None, {}))
         if name is None or str(value).lower() not in choices:
-            raise InputError(f"unknown Go rule: {key} {value}")
+            raise InputError(f"unknown Go rule: {key!r:.40} {value!r:.40}")
         return self._replace(**{name: choices[str(value).lower()]})
 
 
