@@ -43,7 +43,8 @@ def test_the_blunder_is_found_and_one_bad_game_spares_the_others(stockfish, tmp_
     assert source.read_text() == BROKEN + BLUNDER
     with (tmp_path / "games-reviewed.pgn").open() as file:
         copy = chess.pgn.read_game(file)
-    assert all(text in str(copy) for text in ("her comment", "1... c5 2. Nf3", '"Ann"', f"g8f6 versus {better}"))
+    kept_and_added = ("her comment", "1... c5 2. Nf3", '"Ann"', f"g8f6 (the move played) versus {better}")
+    assert all(text in str(copy) for text in kept_and_added)
 
 
 @pytest.mark.parametrize(
