@@ -1,13 +1,12 @@
 """The GTP commands that give an engine a position which no game led to. It does no I/O."""
 
-import json
 from collections.abc import Collection
 from itertools import zip_longest
 
 from adapters.go.board import BLACK, EMPTY, NOWHERE, WHITE
 from adapters.go.history import Colour, GoHistory, Move, Setup, opponent
 from adapters.go.position import GoPosition
-from adapters.go.rules import Rules
+from adapters.go.rules import rules_as_json
 from adapters.go.stones import CODES, differences
 from explain.errors import InputError
 
@@ -32,7 +31,7 @@ def board_commands(position: GoPosition, known: Collection[str]) -> list[str]:
     stones, capture = _before_ko(position)
     commands = ["clear_board"]
     if "kata-set-rules" in known:
-        commands.append(f"kata-set-rules {_as_json(rules)}")
+        commands.append(f"kata-set-rules {rules_as_json(rules)}")
     placed = _placing_order(position, stones, terms.mover if capture else opponent(terms.mover))
     if "set_position" in known:
         commands.append(" ".join(["set_position", *(f"{colour[0]} {name(point)}" for colour, point in placed)]))
@@ -81,16 +80,3 @@ def _placing_order(position: GoPosition, stones: bytes, last: Colour) -> list[Mo
         first_white = next((index for index, move in enumerate(order) if move.colour == "white"), 0)
         order.insert(0, order.pop(first_white))
     return order
-
-
-def _as_json(rules: Rules) -> str:
-    stated = {
-        "ko": rules.ko.upper(),
-        "scoring": rules.scoring.upper(),
-        "tax": rules.tax.upper(),
-        "suicide": rules.suicide,
-        "hasButton": rules.button,
-        "whiteHandicapBonus": rules.handicap_bonus.upper(),
-        "friendlyPassOk": rules.friendly_pass,
-    }
-    return json.dumps(stated, separators=(",", ":"))

@@ -75,3 +75,17 @@ def parse_rules(text: str) -> Rules:
         if key != "komi":
             rules = rules.with_rule(key, value)
     return rules
+
+
+def rules_as_json(rules: Rules) -> str:
+    """KataGo's JSON for a rule set, as one word. `parse_rules` reads it."""
+    stated = {
+        "ko": rules.ko.upper(),
+        "scoring": rules.scoring.upper(),
+        "tax": rules.tax.upper(),
+        "suicide": rules.suicide,
+        "hasButton": rules.button,
+        "whiteHandicapBonus": rules.handicap_bonus.upper(),
+        "friendlyPassOk": rules.friendly_pass,
+    }
+    return json.dumps(stated, separators=(",", ":"))

@@ -11,7 +11,7 @@ from sgfmill import sgf
 
 from adapters.go.coordinates import move_names
 from adapters.go.history import Setup
-from adapters.go.rules import RULE_SETS
+from adapters.go.rules import RULE_SETS, rules_as_json
 from tests.support.go_games import game, play_randomly
 
 SIZES = [(3, 3), (4, 3), (2, 5), (5, 5), (7, 6), (9, 9), (6, 11), (13, 13), (19, 19), (19, 8)]
@@ -76,18 +76,9 @@ def as_set_up(position):
 
 def _commands(history, symmetry):
     rules, names = history.rules, move_names(history.width, history.height)
-    stated = {
-        "ko": rules.ko.upper(),
-        "scoring": rules.scoring.upper(),
-        "tax": rules.tax.upper(),
-        "suicide": rules.suicide,
-        "hasButton": rules.button,
-        "whiteHandicapBonus": rules.handicap_bonus.upper(),
-        "friendlyPassOk": rules.friendly_pass,
-    }
     yield f"rectangular_boardsize {history.width} {history.height}"
     yield "clear_board"
-    yield f"kata-set-rules {json.dumps(stated, separators=(',', ':'))}"
+    yield f"kata-set-rules {rules_as_json(rules)}"
     yield f"komi {history.komi}"
     for step in history.steps:
         if isinstance(step, Setup):
