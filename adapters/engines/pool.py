@@ -1,6 +1,5 @@
 """Spreads requests over several processes of one engine. It knows no protocol."""
 
-import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -10,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 import psutil
 
+from adapters.cores import usable_cores
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
@@ -58,9 +58,8 @@ class _Job(NamedTuple):
 
 def process_count(bytes_each: int) -> int:
     """One for each core that we may use, as far as memory allows. The first is already running."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     room = psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY
-    return min(cores, 1 + int(room / max(bytes_each, 1)))
+    return min(len(usable_cores()), 1 + int(room / max(bytes_each, 1)))
 
 
 class EnginePool:

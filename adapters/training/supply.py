@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from adapters.agent import Agent
+from adapters.cores import usable_cores
 from adapters.evaluators import open_evaluator
 from adapters.records import Record, read_games
 from adapters.training.examples import save_examples
@@ -34,7 +35,7 @@ def supply(plan: Plan, teacher: Agent | None, paths: Iterator[Path], first: int)
     assert plan.supervised
     stage, context = plan.supervised, multiprocessing.get_context("spawn")
     records = islice(_endless(stage.records), first * stage.games, None) if stage.records else iter(())
-    processes, stopping = stage.processes or max(1, len(_cores()) - 1), context.Event()
+    processes, stopping = stage.processes or max(1, len(usable_cores()) - 1), context.Event()
     pool = ProcessPoolExecutor(processes, context, _settle, (stopping, context.Value("i"), processes))
     orders = (
         pool.submit(
@@ -65,11 +66,6 @@ def _endless(files: tuple[str, ...]) -> Iterator[Record]:
             yield from read_games(file)
 
 
-def _cores() -> list[int]:
-    process = psutil.Process()
-    return process.cpu_affinity() if hasattr(process, "cpu_affinity") else list(range(os.cpu_count() or 1))
-
-
 def _settle(stopping: Event, started: "Synchronized[int]", processes: int) -> None:
     """Gives this process its own share of the cores, which sets the number of its teacher's threads."""
     global _stopping
@@ -78,7 +74,7 @@ def _settle(stopping: Event, started: "Synchronized[int]", processes: int) -> No
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with started.get_lock():
         number, started.value = started.value, started.value + 1
-    process, cores = psutil.Process(), _cores()
+    process, cores = psutil.Process(), usable_cores()
     if hasattr(process, "cpu_affinity"):
         share = max(1, len(cores) // processes)
         process.cpu_affinity(cores[number * share % len(cores) :][:share])
