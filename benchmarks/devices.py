@@ -34,7 +34,7 @@ def position_of(path, ply):
 
 
 def reference_maps(network, positions):
-    plain = NetworkEvaluator(network, "go", [devices.CPU._replace(winograd_from=None)], "network", False, False, None)
+    plain = NetworkEvaluator(network, "go", [devices.PLAIN_CPU], "network", False, False, None)
     driver, maps = Driver(plain), {method: [] for method in METHODS}
     for position in (position_of(*each) for each in positions):
         for method in METHODS:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from adapters.compiled import Record, Scratch, helper
 from adapters.go.board import BLACK, CELLS, EDGE, EMPTY, NOWHERE, WHITE
-from adapters.go.compiled import Record, Scratch, helper
 
 SCRATCH = Scratch(
     np.dtype(

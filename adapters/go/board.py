@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.go.compiled import Record, Scratch, helper, kernel
+from adapters.compiled import Record, Scratch, helper, kernel
 from adapters.go.coordinates import MAX_SIZE
 
 EMPTY, BLACK, WHITE, EDGE = range(4)

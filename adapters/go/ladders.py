@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.compiled import Record, Scratch, helper
 from adapters.go.board import ALL_LIBERTIES, BOTH, CELLS, EDGE, EMPTY, NOWHERE, count_beside, play, undo, walk
-from adapters.go.compiled import Record, Scratch, helper
 
 _OPEN, _SAFE, _CAUGHT = range(3)
 _MOVE_BUDGET = 25_000

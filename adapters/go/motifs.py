@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.compiled import Record, kernel
 from adapters.go import board, ladders
 from adapters.go.board import EMPTY, NOWHERE, Stones, as_array, label_chains, load
-from adapters.go.compiled import Record, kernel
 from adapters.go.ladders import mark_ladders
 from adapters.go.stones import CODES, differences
 from explain.errors import InputError

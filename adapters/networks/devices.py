@@ -27,6 +27,8 @@ class Device(NamedTuple):
     remedy: str = ""
     winograd_from: int | None = None
     """The number of channels from which Winograd's convolution is faster than the provider's own."""
+    compiles: bool = False
+    """Whether convolutions may leave ONNX Runtime for compiled code."""
     automatic: bool = True
 
     @property
@@ -105,7 +107,9 @@ def vulkan_gpus() -> list[str]:
     return names
 
 
-CPU = Device("cpu", "CPUExecutionProvider", {}, lambda: None, _built_in, winograd_from=32)
+CPU = Device("cpu", "CPUExecutionProvider", {}, lambda: None, _built_in, winograd_from=32, compiles=True)
+PLAIN_CPU = CPU._replace(winograd_from=None, compiles=False)
+"""Runs a graph as it is written, which is what the faster forms are checked against."""
 CUDA = Device(
     "cuda",
     "CUDAExecutionProvider",

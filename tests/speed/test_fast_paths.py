@@ -5,7 +5,7 @@ import onnx
 import onnxruntime
 import pytest
 
-from adapters.networks import devices, runtime
+from adapters.networks import devices, loading, runtime
 from adapters.networks.fast.stored import winograd_graph
 from adapters.networks.graph import Graph
 from adapters.networks.graph_cache import Model
@@ -47,8 +47,7 @@ def test_winograd_equals_direct_convolution(width, height, channels):
     rewritten = winograd_graph(model.onnx, 32)
     # Only the narrow first convolution and the dilated one are left.
     assert sum(node.op_type == "Conv" for node in onnx.load_from_string(rewritten).graph.node) == 2
-    direct = devices.CPU._replace(winograd_from=None)
-    assert_plain_answers(runtime.Session(Model(rewritten, model.work), [direct]), model, inputs)
+    assert_plain_answers(runtime.Session(Model(rewritten, model.work), [devices.PLAIN_CPU]), model, inputs)
     assert_plain_answers(runtime.Session(model, [devices.CPU]), model, inputs)
 
 
@@ -64,16 +63,16 @@ def test_a_damaged_rewritten_graph_is_made_again(tmp_path):
 @pytest.fixture
 def cramped_gpu(monkeypatch):
     """The CPU, posing as a GPU that has room for eight positions. Yields the batch sizes that it was given."""
-    sizes, run = [], runtime.Session._run
+    sizes, run = [], loading._Whole.run
 
-    def run_if_small(session, inputs):
+    def run_if_small(runner, inputs, options):
         sizes.append(len(inputs["planes"]))
         if sizes[-1] > 8:
             raise RuntimeError("out of memory")
-        return run(session, inputs)
+        return run(runner, inputs, options)
 
-    monkeypatch.setattr(runtime.Session, "_run", run_if_small)
-    return devices.CPU._replace(name="gpu", winograd_from=None), sizes
+    monkeypatch.setattr(loading._Whole, "run", run_if_small)
+    return devices.PLAIN_CPU._replace(name="gpu"), sizes
 
 
 def test_a_gpu_that_runs_out_of_memory_gets_smaller_batches(cramped_gpu):

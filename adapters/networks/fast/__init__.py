@@ -1,1 +1,1 @@
-"""Rewrites finished ONNX graphs, of any family, into equal ones that run faster."""
+"""Faster ways to the same numbers, for finished ONNX graphs of any family."""

@@ -1,32 +1,53 @@
-"""Keeps a rewritten graph beside the one that it came from, so that a warm start need not import `onnx`."""
+"""Keeps what is made from a graph beside it, so that a warm start need not import `onnx`.
 
+Whatever is made from a file still refers to the weights beside that file.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import msgspec
+
+from adapters.networks.fast.plan import Plan
 from adapters.sealed import read_sealed, seal
 
-_REVISION = 1
-"""Raise this whenever the same graph would be rewritten differently."""
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+_REVISION = 2
+"""Raise this whenever the same graph would be rewritten or planned differently."""
 
 
 def winograd_graph(graph: Path | bytes, min_channels: int) -> bytes:
-    """A graph from a file still refers to the weights beside that file."""
-    if isinstance(graph, bytes):
-        return _rewrite(graph, min_channels)
-    path = graph.with_suffix(f".winograd-{min_channels}-{_REVISION}")
-    if rewritten := read_sealed(path):
-        return rewritten
-    rewritten = _rewrite(graph.read_bytes(), min_channels)
-    with suppress(OSError):
-        path.write_bytes(seal(rewritten))
-    return rewritten
+    def rewrite(model: "ModelProto") -> bytes:
+        from adapters.networks.fast.winograd import Winograd
+
+        Winograd(model, min_channels).rewrite()
+        return bytes(model.SerializeToString())
+
+    return _stored(graph, f"winograd-{min_channels}", rewrite)
 
 
-def _rewrite(graph: bytes, min_channels: int) -> bytes:
+def compiled_plan(graph: Path | bytes) -> Plan | None:
+    def plan(model: "ModelProto") -> bytes:
+        from adapters.networks.fast.planning import make_plan
+
+        return msgspec.msgpack.encode(make_plan(model))
+
+    found: Plan | None = msgspec.msgpack.decode(_stored(graph, "plan", plan), type=Plan | None)
+    return found
+
+
+def _stored(graph: Path | bytes, kind: str, make: Callable[["ModelProto"], bytes]) -> bytes:
+    path = None if isinstance(graph, bytes) else graph.with_suffix(f".{kind}-{_REVISION}")
+    if path and (made := read_sealed(path)):
+        return made
     from onnx import ModelProto
 
-    from adapters.networks.fast.channels_last import with_winograd
-
-    model = ModelProto.FromString(graph)
-    with_winograd(model, min_channels)
-    return bytes(model.SerializeToString())
+    made = make(ModelProto.FromString(graph if isinstance(graph, bytes) else graph.read_bytes()))
+    if path:
+        with suppress(OSError):
+            path.write_bytes(seal(made))
+    return made

@@ -1,24 +1,43 @@
-"""Winograd's 3x3 convolution as matrix products, on planes laid out [y, x, batch, channel].
+"""Winograd's 3x3 convolution as ONNX matrix products, on planes laid out [y, x, batch, channel].
 
-A tile of 5x5 outputs takes 49 multiplications in place of 225. Cutting a line into tiles, padding it and
-transforming the tiles is one dense matrix, so no data is ever gathered or scattered.
+Cutting a line into tiles, padding it and transforming the tiles is one dense matrix, so no data is ever gathered or
+scattered.
 """
 
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import polynomial
+from onnx import ModelProto
 
+from adapters.networks.fast.channels_last import ChannelsLast, Convolution
 from adapters.networks.fast.draft import Draft
+from adapters.networks.fast.tiles import MAX_TILE, transforms
 from adapters.networks.layers import Floats
 
-_POINTS = (0, 1, -1, 0.5, -2, -0.5)
-"""Where the polynomials are sampled, besides infinity. Larger tiles would need more, and lose float32's accuracy."""
 _MAX_KEPT_KERNELS = 96 * 96
 
 
-class Axis(NamedTuple):
+class Winograd(ChannelsLast):
+    order = (2, 3, 0, 1)
+
+    def __init__(self, model: ModelProto, min_channels: int) -> None:
+        """In a convolution with fewer than `min_channels`, the transforms would cost more than they save."""
+        super().__init__(model)
+        self._min_channels = min_channels
+        self._spread: dict[str, str] = {}
+
+    def _convolve(self, convolution: Convolution) -> str | None:
+        x, weights, _, outputs, inputs, side, height, width = convolution
+        if side != 3 or min(inputs, outputs) < self._min_channels:
+            return None
+        rows, columns = _axis_of(height), _axis_of(width)
+        if x not in self._spread:
+            self._spread[x] = _spread(self._draft, self._move(x), rows, columns, inputs)
+        return _convolve(self._draft, self._spread[x], weights, rows, columns, inputs, outputs)
+
+
+class _Axis(NamedTuple):
     """The transforms along one side of the board."""
 
     length: int
@@ -33,32 +52,24 @@ class Axis(NamedTuple):
 
 
 @cache
-def axis_of(length: int) -> Axis:
-    size = min(range(2, len(_POINTS)), key=lambda size: -(-length // size) * (size + 2))
-    tiles, samples, points = -(-length // size), size + 2, np.array(_POINTS[: size + 1])
-
-    def powers(count: int) -> np.ndarray:
-        return np.vstack([np.vander(points, count, increasing=True), np.eye(count)[-1]])
-
-    # Lagrange's polynomials, whose divisors move into the kernel's transform, and the one for infinity.
-    bases = [polynomial.polyfromroots(np.delete(points, number)) for number in range(len(points))]
-    divisors = np.array([*map(polynomial.polyval, points, bases), 1])
-    tile_in = np.array([*(np.append(basis, 0) for basis in bases), polynomial.polyfromroots(points)])
+def _axis_of(length: int) -> _Axis:
+    size = min(range(2, MAX_TILE + 1), key=lambda size: -(-length // size) * (size + 2))
+    tiles, samples, of_a_tile = -(-length // size), size + 2, transforms(size)
     spread, gather = np.zeros((samples, tiles, tiles * size + 2)), np.zeros((tiles * size, samples, tiles))
     for tile in range(tiles):
-        spread[:, tile, tile * size : tile * size + samples] = tile_in
-        gather[tile * size : (tile + 1) * size, :, tile] = powers(size).T
-    return Axis(
+        spread[:, tile, tile * size : tile * size + samples] = of_a_tile.spread
+        gather[tile * size : (tile + 1) * size, :, tile] = of_a_tile.gather
+    return _Axis(
         length,
         tiles,
         samples,
         spread[:, :, 1 : length + 1].reshape(-1, length).astype(np.float32),
-        (powers(3) / divisors[:, None]).astype(np.float32),
+        of_a_tile.kernel.astype(np.float32),
         gather[:length].reshape(length, -1).astype(np.float32),
     )
 
 
-def spread(draft: Draft, x: str, rows: Axis, columns: Axis, channels: int) -> str:
+def _spread(draft: Draft, x: str, rows: _Axis, columns: _Axis, channels: int) -> str:
     """Gives [sample, tile and batch, channel], which every convolution of these planes can use."""
     x = draft.node("MatMul", draft.constant(rows.spread), draft.reshape(x, rows.length, -1))
     x = draft.node("MatMul", draft.constant(columns.spread), draft.reshape(x, len(rows.spread), columns.length, -1))
@@ -66,7 +77,7 @@ def spread(draft: Draft, x: str, rows: Axis, columns: Axis, channels: int) -> st
     return draft.reshape(x, rows.samples * columns.samples, -1, channels)
 
 
-def convolve(draft: Draft, spread_x: str, weights: str, rows: Axis, columns: Axis, inputs: int, outputs: int) -> str:
+def _convolve(draft: Draft, spread_x: str, weights: str, rows: _Axis, columns: _Axis, inputs: int, outputs: int) -> str:
     transform = draft.constant(np.kron(rows.kernel, columns.kernel))
     if inputs * outputs > _MAX_KEPT_KERNELS:
         # Transformed weights are five times as large, and those of a wide network would take gigabytes. Adding a zero

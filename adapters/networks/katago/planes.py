@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.compiled import Record, kernel
 from adapters.go.area import find_owners
 from adapters.go.board import BOTH, EMPTY, Stones, label_chains, load
-from adapters.go.compiled import Record, kernel
 from adapters.go.ladders import mark_ladders
 from adapters.networks.layers import Floats
 

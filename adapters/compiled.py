@@ -1,4 +1,4 @@
-"""How the board code is compiled."""
+"""How the board code and the convolutions are compiled."""
 
 import threading
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from adapters.go.kernel_cache import KernelCache
+from adapters.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
