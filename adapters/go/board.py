@@ -186,14 +186,15 @@ def play_each(
 
 @kernel
 def mark_playable(board: Record, stones: Stones, colour: int, suicide: bool, playable: NDArray[np.bool_]) -> None:
-    """Marks the points on which the colour may play, ko aside."""
-    load(board, stones)
-    for point in range(board.size):
-        playable[point] = board.cells[point] == EMPTY
-        if playable[point] and count_beside(board, point, EMPTY) == 0:
-            captured = play(board, point, colour)
-            playable[point] = captured >= 0 or (suicide and captured < -1)
-            undo(board, 0)
+    """For each row of stones, marks the points on which the colour may play, ko aside."""
+    for row in range(len(stones)):
+        load(board, stones[row])
+        for point in range(board.size):
+            playable[row, point] = board.cells[point] == EMPTY
+            if playable[row, point] & (count_beside(board, point, EMPTY) == 0):
+                captured = play(board, point, colour)
+                playable[row, point] = captured >= 0 or (suicide and captured < -1)
+                undo(board, 0)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """A game of Go as a list of moves and set-ups."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from adapters.go.coordinates import move_index, move_names
@@ -65,9 +66,15 @@ class GoHistory:
         return (self.width, self.height, self.steps) == (other.width, other.height, other.steps)
 
     def position(self) -> "GoPosition":
-        from adapters.go.position import GoPosition  # Numba takes half a second to import.
-
-        return GoPosition.after(self)
+        return _replayed(self)
 
     def _moves(self) -> list[tuple[int, Move]]:
         return [(number, step) for number, step in enumerate(self.steps) if isinstance(step, Move)]
+
+
+@lru_cache(maxsize=2)
+def _replayed(history: GoHistory) -> "GoPosition":
+    """One explanation asks for its position several times."""
+    from adapters.go.position import GoPosition  # Numba takes half a second to import.
+
+    return GoPosition.after(history)

@@ -221,7 +221,7 @@ def _note_reads(board: Record, search: Record, chain: int, stamp: int) -> None:
 
 @helper
 def mark_ladders(
-    board: Record, search: Record, ko: int, mover: int, caught: NDArray[np.float32], catching: NDArray[np.float32]
+    board: Record, search: Record, ko: int, mover: int, caught: NDArray[np.uint8], catching: NDArray[np.uint8]
 ) -> None:
     """Marks the stones that are caught, and the moves with which the mover catches a chain that has two liberties.
 

@@ -103,15 +103,13 @@ def _breakers(after: "GoPosition", move: int) -> list[int]:
 
 def _is_caught(position: "GoPosition", stones: bytes, point: int) -> bool:
     """Whether a ladder catches the stone, if these stones stood on the position's board."""
-    marks, space = np.zeros((2, len(stones)), np.float32), board.workspace(*position.terms.grid)
+    marks, space = np.zeros((2, len(stones)), np.uint8), board.workspace(*position.terms.grid)
     _mark_caught(space, ladders.SCRATCH.record, as_array(stones), position.ko, CODES[position.mover], marks)
     return bool(marks[0, point])
 
 
 @kernel
-def _mark_caught(
-    space: Record, search: Record, stones: Stones, ko: int, mover: int, marks: NDArray[np.float32]
-) -> None:
+def _mark_caught(space: Record, search: Record, stones: Stones, ko: int, mover: int, marks: NDArray[np.uint8]) -> None:
     load(space, stones)
     label_chains(space)
     mark_ladders(space, search, ko, mover, marks[0], marks[1])

@@ -1,6 +1,7 @@
 """A position of Go: its legal moves, and its edits."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -97,12 +98,22 @@ class GoPosition:
     @property
     def legal(self) -> NDArray[np.bool_]:
         if self._legal is None:
-            legal = self.terms.grid.playable(self.stones, self.mover, self.terms.rules.suicide)
-            for point in self.bans:
-                legal[point] = False
-            legal.setflags(write=False)
-            self._legal = legal
+            self.find_legal([self])
+        assert self._legal is not None
         return self._legal
+
+    @staticmethod
+    def find_legal(positions: Iterable["GoPosition"]) -> None:
+        """Works out `legal` for many positions, in a fraction of the time that they would take one by one."""
+        for terms, run in groupby((each for each in positions if each._legal is None), lambda each: each.terms):
+            alike = list(run)
+            rows = terms.grid.playable([each.stones for each in alike], terms.mover, terms.rules.suicide)
+            for row, position in enumerate(alike):
+                for point in position.bans:
+                    rows[row, point] = False
+            rows.setflags(write=False)
+            for position, legal in zip(alike, rows, strict=True):
+                position._legal = legal
 
     def parse_move(self, text: str) -> int:
         move = move_index(text, *self.terms.grid)

@@ -97,7 +97,7 @@ def superko_bans(terms: Terms, past: Past, stones: bytes) -> list[int]:
     earlier = {board for board, mover in past.situations if terms.rules.ko == "positional" or mover != terms.mover}
     if not earlier:
         return []
-    points = terms.grid.playable(stones, terms.mover, terms.rules.suicide)[:-1].nonzero()[0]
+    points = terms.grid.playable([stones], terms.mover, terms.rules.suicide)[0, :-1].nonzero()[0]
     results = terms.grid.play_each(stones, points, terms.mover).stones
     return [point for point, result in zip(points.tolist(), results, strict=True) if result in earlier]
 

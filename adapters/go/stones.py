@@ -39,12 +39,14 @@ class Grid(NamedTuple):
         joined = results.tobytes()
         return Outcomes([joined[start : start + size] for start in range(0, len(joined), size)], captures.tolist(), ko)
 
-    def playable(self, stones: bytes, colour: Colour, suicide: bool) -> NDArray[np.bool_]:
-        """The colour's legal moves, ko aside, with the pass last."""
-        playable = np.empty(len(stones) + 1, np.bool_)
-        board.mark_playable(board.workspace(*self), as_array(stones), CODES[colour], suicide, playable)
-        playable[-1] = True
+    def playable(self, boards: Sequence[bytes], colour: Colour, suicide: bool) -> NDArray[np.bool_]:
+        """For each board the colour's legal moves, ko aside, with the pass last."""
+        playable = np.ones((len(boards), self.size + 1), np.bool_)
+        board.mark_playable(board.workspace(*self), self.stacked(boards), CODES[colour], suicide, playable)
         return playable
+
+    def stacked(self, boards: Sequence[bytes]) -> board.Stones:
+        return as_array(b"".join(boards)).reshape(len(boards), self.size)
 
     def chains(self, stones: bytes) -> list[tuple[tuple[int, ...], int]]:
         """Each chain's points, and its number of liberties."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.go.coordinates import MAX_SIZE
-from adapters.networks.family import BoardSize, Tensors
+from adapters.networks.family import BoardSize, Compact, Tensors, as_floats
 
 
 class Encoding(ABC):
@@ -32,9 +32,13 @@ class Encoding(ABC):
     @abstractmethod
     def board_size(self, position: Any) -> BoardSize: ...
 
-    @abstractmethod
     def encode(self, positions: Sequence[Any], *, history: bool = False, profile: str | None = None) -> Tensors:
         """The positions all have one board size. With `history` the latest moves are shown."""
+        return as_floats(self.compact(positions, history, profile))
+
+    @abstractmethod
+    def compact(self, positions: Sequence[Any], history: bool, profile: str | None) -> Compact:
+        """What `encode` gives, before it is widened."""
 
     @abstractmethod
     def policy_size(self, size: BoardSize) -> int: ...
@@ -42,6 +46,9 @@ class Encoding(ABC):
     @abstractmethod
     def policy_indices(self, position: Any) -> NDArray[np.intp]:
         """For each entry of the position's move table, its place in the policy. Only those of legal moves count."""
+
+    def legal(self, positions: Sequence[Any]) -> NDArray[np.bool_]:
+        return np.array([position.legal for position in positions])
 
     def may_end_undecided(self, position: Any) -> bool:
         """If not, the network's belief in that is set aside."""
@@ -65,4 +72,8 @@ class GoEncoding(Encoding):
         return size[0] * size[1] + 1
 
     def policy_indices(self, position: Any) -> NDArray[np.intp]:
-        return np.arange(self.policy_size(self.board_size(position)))
+        return np.arange(len(position.stones) + 1)
+
+    def legal(self, positions: Sequence[Any]) -> NDArray[np.bool_]:
+        positions[0].find_legal(positions)
+        return super().legal(positions)

@@ -111,7 +111,7 @@ class NetworkEvaluator:
         session = self._session(size)
         batches = [positions[part] for part in session.batches(len(positions))]
         turns: Sequence[Symmetry | None] = symmetries(size) if self._symmetries else [None]
-        encoded = (self._encoding.encode(batch, history=self._history, profile=self._profile) for batch in batches)
+        encoded = (self._encoding.compact(batch, self._history, self._profile) for batch in batches)
         views = (turned(inputs, turn) if turn else inputs for inputs in encoded for turn in turns)
         with closing(session.stream(views, stopped)) as stream:
             for batch in batches:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from adapters.networks.layers import Floats
 from adapters.networks.model_file import Content
@@ -13,6 +16,8 @@ if TYPE_CHECKING:
 BoardSize = tuple[int, int]
 """Width and height."""
 Tensors = dict[str, Floats]
+Compact = dict[str, NDArray[Any]]
+"""Inputs in any type that holds their numbers. They are widened last, so that a GPU can reuse one buffer."""
 
 
 class Contract(NamedTuple):
@@ -43,6 +48,10 @@ class Family(NamedTuple):
     """Reads and checks the whole file. A start with a cached graph does without."""
     companions: Callable[[Content], list[Path]] = lambda content: []
     """Other files that hold a part of the network."""
+
+
+def as_floats(inputs: Compact) -> Tensors:
+    return {name: value.astype(np.float32, copy=False) for name, value in inputs.items()}
 
 
 def plain_name(name: str) -> str:

@@ -38,11 +38,11 @@ def checked(outputs: Tensors, contract: Contract, count: int, policy_size: int) 
 
 
 def decode(outputs: Tensors, positions: Sequence[Any], contract: Contract, encoding: Encoding) -> list[Result]:
-    legal = np.array([position.legal for position in positions])
+    legal = encoding.legal(positions)
     values = np.full(legal.shape, np.nan, np.float32)
     if head := move_head(contract):
-        for row, position in enumerate(positions):
-            np.copyto(values[row], outputs[head][row, encoding.policy_indices(position)], where=legal[row])
+        rows = map(np.ndarray.take, outputs[head], map(encoding.policy_indices, positions))
+        np.copyto(values, np.array(list(rows)), where=legal)
     wins, undecided = _outcomes(outputs, [encoding.may_end_undecided(position) for position in positions])
     leads = (outputs["lead"][:, 0] * (1 - undecided)).tolist() if "lead" in outputs else [None] * len(positions)
     return [Result(*result) for result in zip(values, wins, leads, strict=True)]

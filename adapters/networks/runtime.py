@@ -13,7 +13,7 @@ from adapters.cores import arithmetic_cores
 from adapters.networks.devices import CPU as CPU
 from adapters.networks.devices import DEVICES as DEVICES
 from adapters.networks.devices import Device as Device
-from adapters.networks.family import Tensors
+from adapters.networks.family import Compact, Tensors, as_floats
 from adapters.networks.graph_cache import Model
 from adapters.networks.loading import load, run_options
 from explain.errors import EvaluatorError
@@ -26,6 +26,7 @@ _WORK_PER_GPU = 2e12
 _GPU_BATCHES = (1, 8, 32, 64, 96, 128)
 """A GPU prepares kernels and buffers for each shape that it meets, so batches are padded to these."""
 _POLL_SECONDS = 0.1
+_MAX_ERROR = 300
 
 
 def candidates(name: str) -> list[Device]:
@@ -67,18 +68,24 @@ class Session:
             self.batch_size = self._workers * max(1, share)
         else:
             self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
+            shapes = self._runner.shapes.items()
+            self._padded = {name: np.zeros((self.batch_size, *shape), np.float32) for name, shape in shapes}
 
     def batches(self, count: int) -> list[slice]:
-        """A full batch of a large network takes seconds on a CPU, and the first map should not wait for one."""
-        is_slow = not self.device.is_gpu and self.batch_size * self._model.work > self._workers * _WORK_PER_CORE / 4
-        first = max(self._workers, self.batch_size // 4) if is_slow else self.batch_size
+        """The first may be short: a map should not wait for a long batch, nor a GPU for the encoding of one."""
+        if self.device.is_gpu:
+            first = _halved(self.batch_size) if count > self.batch_size else self.batch_size
+        elif self.batch_size * self._model.work > self._workers * _WORK_PER_CORE / 4:
+            first = max(self._workers, self.batch_size // 4)
+        else:
+            first = self.batch_size
         return [slice(*ends) for ends in pairwise([0, *range(first, count, self.batch_size), count])]
 
-    def run(self, inputs: Tensors) -> Tensors:
+    def run(self, inputs: Compact) -> Tensors:
         (outputs,) = self.stream([inputs], lambda: False)
         return outputs
 
-    def stream(self, batches: Iterable[Tensors], stopped: Callable[[], bool]) -> Generator[Tensors, None, None]:
+    def stream(self, batches: Iterable[Compact], stopped: Callable[[], bool]) -> Generator[Tensors, None, None]:
         """The outputs of each batch. The next already runs while the caller decodes this one and encodes another.
 
         A batch of a large network takes seconds on a CPU, so it is abandoned once `stopped()` is true.
@@ -99,11 +106,11 @@ class Session:
             # A call that outlived the interpreter would crash it.
             wait([part for parts in running for part in parts if not part.cancel()])
 
-    def _start(self, inputs: Tensors, options: Any) -> list[Future[Tensors]]:
+    def _start(self, inputs: Compact, options: Any) -> list[Future[Tensors]]:
         if self.device.is_gpu:
             return [self._threads.submit(self._run_on_gpu, inputs)]
         shares = _split(inputs, -(-_count(inputs) // self._workers))
-        return [self._threads.submit(self._runner.run, share, options) for share in shares]
+        return [self._threads.submit(self._runner.run, as_floats(share), options) for share in shares]
 
     def _joined(self, parts: list[Future[Tensors]]) -> Tensors:
         try:
@@ -111,7 +118,7 @@ class Session:
         except Exception as error:
             raise EvaluatorError(f"the network failed on the device {self.device.name}: {_one_line(error)}") from error
 
-    def _run_on_gpu(self, inputs: Tensors) -> Tensors:
+    def _run_on_gpu(self, inputs: Compact) -> Tensors:
         while True:
             try:
                 return _concatenated([self._run_padded(part) for part in _split(inputs, self.batch_size)])
@@ -119,15 +126,16 @@ class Session:
                 # Most likely the playing engine has taken the memory. Providers have no common error for that.
                 if self.batch_size == 1:
                     raise
-                self.batch_size = max(size for size in _GPU_BATCHES if size <= self.batch_size // 2)
+                self.batch_size = _halved(self.batch_size)
                 self._load()
 
-    def _run_padded(self, inputs: Tensors) -> Tensors:
+    def _run_padded(self, inputs: Compact) -> Tensors:
         count = _count(inputs)
         size = min(size for size in _GPU_BATCHES if size >= count)
-        if size > count:
-            inputs = {name: value[np.arange(size) % count] for name, value in inputs.items()}
-        return {name: output[:count] for name, output in self._runner.run(inputs, None).items()}
+        for name, value in inputs.items():
+            self._padded[name][:count] = value
+        outputs = self._runner.run({name: value[:size] for name, value in self._padded.items()}, None)
+        return {name: output[:count] for name, output in outputs.items()}
 
     def _load(self) -> None:
         vars(self).pop("_runner", None)  # Its memory is needed for the next one.
@@ -138,7 +146,11 @@ class Session:
             self.refusals.append(f"{self.device.name} lacks some of this network's operations, which run on the CPU")
 
 
-def _count(inputs: Tensors) -> int:
+def _halved(batch_size: int) -> int:
+    return max(size for size in _GPU_BATCHES if size == 1 or size <= batch_size // 2)
+
+
+def _count(inputs: Compact) -> int:
     return len(next(iter(inputs.values())))
 
 
@@ -146,10 +158,12 @@ def _concatenated(parts: list[Tensors]) -> Tensors:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]} if parts[1:] else parts[0]
 
 
-def _split(inputs: Tensors, size: int) -> list[Tensors]:
+def _split(inputs: Compact, size: int) -> list[Compact]:
     starts = range(0, _count(inputs), size)
     return [{name: value[start : start + size] for name, value in inputs.items()} for start in starts]
 
 
 def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())[:300]
+    """ONNX Runtime names the cause last, after its source files and signatures."""
+    text = " ".join(str(error).split())
+    return text if len(text) <= _MAX_ERROR else f"...{text[-_MAX_ERROR:]}"

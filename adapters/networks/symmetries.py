@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.networks.family import BoardSize, Tensors
+from adapters.networks.family import BoardSize, Compact, Tensors
 from adapters.networks.heads import MOVE_HEADS
 
 Symmetry = Callable[[NDArray[Any]], NDArray[Any]]
@@ -21,7 +21,7 @@ def symmetries(size: BoardSize) -> list[Symmetry]:
     return [partial(_turn, *choice) for choice in product(transposing, (1, -1), (1, -1))]
 
 
-def turned(inputs: Tensors, turn: Symmetry) -> Tensors:
+def turned(inputs: Compact, turn: Symmetry) -> Compact:
     return {name: turn(tensor) if tensor.ndim == 4 else tensor for name, tensor in inputs.items()}
 
 

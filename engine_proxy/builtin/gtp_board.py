@@ -86,7 +86,7 @@ class Board:
             # Superko and the suicide of several stones are let through, since the GUI's rules may allow them.
             before = history.at(history.ply - 1).position()
             move = move_index(history.move_at(history.ply - 1), history.width, history.height)
-            if move == before.ko or not before.terms.grid.playable(before.stones, before.mover, True)[move]:
+            if move == before.ko or not before.terms.grid.playable([before.stones], before.mover, True)[0, move]:
                 raise InputError("illegal")
         elif history.steps and history.steps != self.history.steps:
             history.position()

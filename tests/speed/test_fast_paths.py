@@ -96,6 +96,15 @@ def test_ending_on_the_cpu_says_why_and_how_to_mend_it(monkeypatch):
         runtime.Session(model, [devices.WEBGPU])
 
 
+def test_a_long_error_keeps_its_cause():
+    def fail(*_):
+        raise RuntimeError(f"EP_FAIL : {'/source/file.cc:393 ' * 40}Failed to get an adapter")
+
+    model, _ = tower(9, 9, 32, np.random.default_rng(2))
+    (refusal,) = runtime.Session(model, [devices.WEBGPU._replace(attach=fail), devices.CPU]).refusals
+    assert "Failed to get an adapter" in refusal and len(refusal) < 500
+
+
 @pytest.mark.parametrize("device", [devices.WEBGPU, devices.CUDA], ids=lambda device: device.name)
 @pytest.mark.parametrize("channels", [32, 192])
 def test_a_gpu_gives_the_answers_of_the_cpu(device, channels):

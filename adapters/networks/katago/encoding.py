@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from adapters.networks.encoding import GoEncoding
-from adapters.networks.family import Tensors
+from adapters.networks.family import Compact
 from adapters.networks.katago.model import GLOBALS, METADATA, PLANES
 from adapters.networks.katago.profiles import metadata
 
@@ -23,9 +23,7 @@ class KataGoEncoding(GoEncoding):
         self.takes_profile = human
         self._suicide_pass_alive = suicide_pass_alive
 
-    def encode(
-        self, positions: Sequence["GoPosition"], *, history: bool = False, profile: str | None = None
-    ) -> Tensors:
+    def compact(self, positions: Sequence["GoPosition"], history: bool, profile: str | None) -> Compact:
         from adapters.networks.katago import inputs
 
         tensors = inputs.encode(positions, history, self._suicide_pass_alive)

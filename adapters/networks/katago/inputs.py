@@ -9,7 +9,7 @@ from adapters.go import area, board, ladders
 from adapters.go.position import GoPosition
 from adapters.go.state import Terms, repeats_pass
 from adapters.go.stones import CODES
-from adapters.networks.family import Tensors
+from adapters.networks.family import Compact
 from adapters.networks.katago import planes as plane
 from adapters.networks.katago.model import GLOBALS, PLANES
 from adapters.networks.layers import Floats
@@ -18,7 +18,7 @@ _SHOWN_MOVES = 5
 _PASS_WOULD_END = 14
 
 
-def encode(positions: Sequence[GoPosition], history: bool, suicide_pass_alive: bool) -> Tensors:
+def encode(positions: Sequence[GoPosition], history: bool, suicide_pass_alive: bool) -> Compact:
     planes = _board_planes([(each.terms, each.stones, each.ko) for each in positions], suicide_pass_alive)
     planes[:, plane.LADDERED + 1 : plane.LADDERING] = planes[:, plane.LADDERED, None].copy()
     values = np.array([_globals(position.terms) for position in positions])
@@ -31,20 +31,20 @@ def encode(positions: Sequence[GoPosition], history: bool, suicide_pass_alive: b
     return {"planes": planes.reshape(-1, PLANES, height, width), "globals": values}
 
 
-def _board_planes(boards: Sequence[tuple[Terms, bytes, int]], suicide_pass_alive: bool) -> Floats:
+def _board_planes(boards: Sequence[tuple[Terms, bytes, int]], suicide_pass_alive: bool) -> plane.Flags:
     grid = boards[0][0].grid
-    stones = board.as_array(b"".join([stones for _, stones, _ in boards])).reshape(len(boards), grid.size)
+    stones = grid.stacked([stones for _, stones, _ in boards])
     facts = [
         (ko, CODES[terms.mover], _area_kind(terms), terms.rules.suicide or suicide_pass_alive)
         for terms, _, ko in boards
     ]
-    planes = np.zeros((len(boards), PLANES, grid.size), np.float32)
+    planes = np.zeros((len(boards), PLANES, grid.size), np.uint8)
     scratch = board.workspace(*grid), ladders.SCRATCH.record, area.SCRATCH.record
     plane.fill_planes(*scratch, stones, np.array(facts, np.int64), planes)
     return planes
 
 
-def _show_history(position: GoPosition, planes: Floats, values: Floats, suicide_pass_alive: bool) -> None:
+def _show_history(position: GoPosition, planes: plane.Flags, values: Floats, suicide_pass_alive: bool) -> None:
     terms, past = position.terms, position.past
     repeated = repeats_pass(terms, past, position.stones)
     friendly = terms.rules.friendly_pass and terms.rules.scoring == "area"

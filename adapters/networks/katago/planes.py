@@ -7,7 +7,8 @@ from adapters.compiled import Record, kernel
 from adapters.go.area import find_owners
 from adapters.go.board import BOTH, EMPTY, Stones, label_chains, load
 from adapters.go.ladders import mark_ladders
-from adapters.networks.layers import Floats
+
+Flags = NDArray[np.uint8]
 
 ON_BOARD, OWN_STONES, ENEMY_STONES, ONE_LIBERTY = range(4)
 BANNED = 6
@@ -21,7 +22,7 @@ NO_AREA, PLAIN_AREA, TAXED_AREA = range(3)
 
 @kernel
 def fill_planes(
-    board: Record, search: Record, area: Record, stones: Stones, facts: NDArray[np.int64], planes: Floats
+    board: Record, search: Record, area: Record, stones: Stones, facts: NDArray[np.int64], planes: Flags
 ) -> None:
     """`planes` is [board, plane, point] and starts as zeros.
 

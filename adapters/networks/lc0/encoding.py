@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.networks.encoding import Encoding
-from adapters.networks.family import BoardSize, Tensors
+from adapters.networks.family import BoardSize, Compact
 from adapters.networks.lc0.moves import POLICY_SIZE
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ class Lc0Encoding(Encoding):
     def board_size(self, position: "ChessPosition") -> BoardSize:
         return self.usual_size
 
-    def encode(
-        self, positions: Sequence["ChessPosition"], *, history: bool = False, profile: str | None = None
-    ) -> Tensors:
+    def compact(self, positions: Sequence["ChessPosition"], history: bool, profile: str | None) -> Compact:
         from adapters.networks.lc0.planes import planes
 
         return {"planes": planes([position.board for position in positions], self._format, history)}

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.networks.encoding import GoEncoding
-from adapters.networks.family import Tensors
-from adapters.networks.layers import Floats
+from adapters.networks.family import Compact
 
 if TYPE_CHECKING:
     from adapters.go.position import GoPosition
@@ -24,9 +23,7 @@ class AlphaGoZeroEncoding(GoEncoding):
     def __init__(self) -> None:
         self.inputs = {"planes": (2 * BOARDS + 1, "height", "width")}
 
-    def encode(
-        self, positions: Sequence["GoPosition"], *, history: bool = False, profile: str | None = None
-    ) -> Tensors:
+    def compact(self, positions: Sequence["GoPosition"], history: bool, profile: str | None) -> Compact:
         own, enemy, black = _stones(positions, history)
         pairs = np.stack([own, enemy], axis=2).reshape(len(own), -1, *own.shape[2:])
         return {"planes": np.concatenate([pairs, black], axis=1)}
@@ -38,18 +35,16 @@ class LeelaZeroEncoding(GoEncoding):
     def __init__(self) -> None:
         self.inputs = {"planes": (PLANES, "height", "width")}
 
-    def encode(
-        self, positions: Sequence["GoPosition"], *, history: bool = False, profile: str | None = None
-    ) -> Tensors:
+    def compact(self, positions: Sequence["GoPosition"], history: bool, profile: str | None) -> Compact:
         own, enemy, black = _stones(positions, history)
-        return {"planes": np.concatenate([own[:, :, ::-1], enemy[:, :, ::-1], black, 1 - black], axis=1)}
+        return {"planes": np.concatenate([own[:, :, ::-1], enemy[:, :, ::-1], black, ~black], axis=1)}
 
     def policy_indices(self, position: "GoPosition") -> NDArray[np.intp]:
         width, height = self.board_size(position)
         return np.append(np.arange(width * height).reshape(height, width)[::-1], width * height)
 
 
-def _stones(positions: Sequence["GoPosition"], history: bool) -> tuple[Floats, Floats, Floats]:
+def _stones(positions: Sequence["GoPosition"], history: bool) -> tuple[NDArray[np.bool_], ...]:
     """The mover's stones and the opponent's, as [position, age, y, x], and a plane that is 1 if Black moves."""
     from adapters.go.board import BLACK, BOTH
     from adapters.go.stones import CODES
@@ -59,7 +54,7 @@ def _stones(positions: Sequence["GoPosition"], history: bool) -> tuple[Floats, F
     cells = np.frombuffer(boards, np.uint8).reshape(len(positions), BOARDS, height, width)
     movers = np.array([CODES[position.mover] for position in positions]).reshape(-1, 1, 1, 1)
     own, enemy, black = cells == movers, cells == BOTH - movers, np.broadcast_to(movers == BLACK, cells[:, :1].shape)
-    return own.astype(np.float32), enemy.astype(np.float32), black.astype(np.float32)
+    return own, enemy, black
 
 
 def _boards(position: "GoPosition") -> bytes:
