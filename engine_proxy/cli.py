@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from engine_proxy.garbage import collect_rarely
 from explain.errors import ExplainError, InputError
 
 # Each is a module of `commands`, imported only when it runs.
@@ -33,7 +34,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(words: Sequence[str] | None = None) -> NoReturn:
     words = list(sys.argv[1:] if words is None else words)
-    gc.set_threshold(50_000)  # Importing Numba would otherwise set off a tenth of a second of fruitless collections.
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A player's name may not fit the terminal's encoding.
     try:

@@ -17,7 +17,7 @@ MAX_LINE_CHARACTERS = 16_000_000
 
 def as_json(record: dict[str, Any]) -> str:
     """One line of ASCII, so that no name in it can break a protocol."""
-    return json.dumps(record, allow_nan=False)
+    return json.dumps(record, allow_nan=False, check_circular=False)
 
 
 class Log:

@@ -17,6 +17,7 @@ from explain.position import Position
 from explain.result_cache import ResultCache
 
 _CHOOSING_EFFORT = 3.0
+_CATCH_UP_EVERY = 96
 
 
 class Progress(NamedTuple):
@@ -84,6 +85,8 @@ class Driver:
             total += len(probes)
             for _ in self.answer(probes, lambda: stopped() or time.perf_counter() > deadline):
                 done += 1
+                if done % _CATCH_UP_EVERY == 0:
+                    work.catch_up()
                 if on_progress:
                     on_progress(Progress(done, max(total, work.planned), explanation))
             if done < total:

@@ -87,5 +87,8 @@ class Method(Protocol):
     def rounds(self) -> Iterator[Sequence[Probe]]:
         """Each round is answered before the next is asked for. The most promising probes come first."""
 
+    def catch_up(self) -> None:
+        """Does now, while the evaluator is busy, what `findings` would have to do with the answers so far."""
+
     def findings(self) -> Findings:
         """What the answers so far show. May be called at any time."""

@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from engine_proxy.explainer import Explainer
+from engine_proxy.garbage import collect_rarely
 from engine_proxy.proxy.jobs import Answer, Job
 from engine_proxy.proxy.streams import in_background, write_all
 from engine_proxy.settings import Settings
@@ -28,6 +29,7 @@ _NICENESS = 3
 
 
 def serve() -> NoReturn:
+    collect_rarely()
     if sys.platform != "win32":
         os.nice(_NICENESS)
     replies = os.dup(1)

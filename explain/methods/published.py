@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from explain.method import Findings, Probe, Question, action_values
 from explain.position import Edit
 
 Formula = Callable[[Comparison, Question], tuple[Floats, dict[str, Floats]]]
-"""Gives each edit's raw score, and the named terms that led to it."""
+"""Gives each edit's raw score, or NaN for the top one, and the named terms that led to it."""
 
 _DECIMALS = 6
 
@@ -34,8 +34,7 @@ def threat(change: Comparison, question: Question) -> tuple[Floats, dict[str, Fl
 
 
 def iyer(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
-    drop = change.value_before - change.value_after
-    return np.nan_to_num(drop, nan=np.nanmax(abs(drop), initial=0) or 1), {}
+    return change.value_before - change.value_after, {}
 
 
 def greydanus(change: Comparison, question: Question) -> tuple[Floats, dict[str, Floats]]:
@@ -53,6 +52,8 @@ class PointByPoint:
         self._original = Probe(Request(question.position))
         self._tests: list[tuple[Edit, Probe]] = []
         self._untestable: dict[str, str] = {}
+        self._raw: dict[str, float] = {}
+        self._evidence: dict[str, dict[str, Any]] = {}
         for edit in question.position.edits(question.move):
             if edit.occupied not in self._formulas:
                 self._untestable[edit.point] = "the method tests only occupied points"
@@ -68,25 +69,37 @@ class PointByPoint:
     def rounds(self) -> Iterator[Sequence[Probe]]:
         yield [self._original, *(probe for _, probe in self._tests)]
 
+    def catch_up(self) -> None:
+        if not self._original.vital_result():
+            return
+        fresh = [(edit, probe) for edit, probe in self._tests if edit.point not in self._raw and probe.result]
+        for occupied, formula in self._formulas.items():
+            if tested := [(edit, probe) for edit, probe in fresh if edit.occupied == occupied]:
+                self._measure(formula, tested)
+
     def findings(self) -> Findings:
+        self.catch_up()
         found = Findings({}, {}, dict(self._untestable), {}, {}, {"importance": self._question.importance})
         found.untested.update((edit.point, probe.obstacle) for edit, probe in self._tests if probe.result is None)
-        if (original := self._original.vital_result()) is None:
-            return found
-        original = original._replace(values=self._filled([self._original])[0])
-        found.assessment.update(self._assessment(original))
-        for occupied, formula in self._formulas.items():
-            tested = [(edit, probe) for edit, probe in self._tests if edit.occupied == occupied and probe.result]
-            if tested:
-                self._score(formula, original, tested, found)
+        if original := self._original.result:
+            found.assessment.update(self._assessment(original._replace(values=self._values)))
+        for occupied in self._formulas:
+            points = [edit.point for edit, _ in self._tests if edit.occupied == occupied and edit.point in self._raw]
+            raw = np.array([self._raw[point] for point in points])
+            raw[np.isnan(raw)] = np.fmax.reduce(abs(raw), initial=0) or 1
+            found.scores.update(zip(points, min_max(abs(raw)).round(_DECIMALS).tolist(), strict=True))
+            found.raw.update(zip(points, raw.round(_DECIMALS).tolist(), strict=True))
+            found.evidence.update((point, self._evidence[point]) for point in points)
         return found
 
-    def _filled(self, probes: list[Probe]) -> NDArray[np.float32]:
-        return action_values(probes, self._temperature)
+    @cached_property
+    def _values(self) -> NDArray[np.float32]:
+        values: NDArray[np.float32] = action_values([self._original], self._temperature)[0]
+        return values
 
-    def _score(self, formula: Formula, original: Result, tested: list[tuple[Edit, Probe]], found: Findings) -> None:
-        after = self._filled([probe for _, probe in tested])
-        change = Comparison(original.values, after, self._question.move, self._temperature)
+    def _measure(self, formula: Formula, tested: list[tuple[Edit, Probe]]) -> None:
+        after = action_values([probe for _, probe in tested], self._temperature)
+        change = Comparison(self._values, after, self._question.move, self._temperature)
         raw, terms = formula(change, self._question)
         legal = ~np.isnan(change.value_after)
         terms |= {
@@ -94,14 +107,13 @@ class PointByPoint:
             "probability_before": np.where(legal, change.probability_before, np.nan),
             "probability": np.where(legal, change.probability_after, np.nan),
         }
-        points = [edit.point for edit, _ in tested]
-        found.scores.update(zip(points, min_max(abs(raw)).round(_DECIMALS).tolist(), strict=True))
-        found.raw.update(zip(points, raw.round(_DECIMALS).tolist(), strict=True))
+        self._raw.update(zip((edit.point for edit, _ in tested), raw.tolist(), strict=True))
+        against = (raw.round(_DECIMALS) < 0).tolist()
         rows = np.stack(list(terms.values()), axis=1).round(_DECIMALS).tolist()
-        for (edit, _), is_legal, row in zip(tested, legal.tolist(), rows, strict=True):
+        for (edit, _), is_legal, is_against, row in zip(tested, legal.tolist(), against, rows, strict=True):
             numbers = {name: number for name, number in zip(terms, row, strict=True) if not math.isnan(number)}
-            role = "threat" if not edit.occupied else "against" if found.raw[edit.point] < 0 else "for"
-            found.evidence[edit.point] = {"edit": edit.note, "role": role, "legal": is_legal, **numbers}
+            role = "threat" if not edit.occupied else "against" if is_against else "for"
+            self._evidence[edit.point] = {"edit": edit.note, "role": role, "legal": is_legal, **numbers}
 
     def _assessment(self, original: Result) -> dict[str, Any]:
         move = self._question.move

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -75,6 +76,29 @@ def test_the_leading_points_come_early(network, shared):
     position = read_game(str(shared / "data/games/cgos-406844.sgf"), 1).at(60).position()
     after_25, after_a_fifth = early_leaders(network, Case(position, network.best_move(position)), (25, 72))
     assert after_25 >= 6 and after_a_fifth >= 8
+
+
+class OnAGpu:
+    """Poses as one, and notes the size of each call."""
+
+    searches, batch_size = False, 1024
+
+    def __init__(self, driver):
+        self.info, self.calls, self._driver = replace(driver.evaluator.info, device="webgpu"), [], driver
+
+    def evaluate(self, requests, stopped):
+        self.calls.append(len(requests))
+        yield from (self._driver.evaluate(request) for request in requests)
+
+
+@pytest.mark.parametrize(("ply", "versus"), [(30, None), (90, None), (150, "pass")])
+def test_a_gpu_is_asked_for_the_same_map_in_one_long_call(network, shared, ask, ply, versus):
+    position = read_game(str(shared / "data/games/cgos-406844.sgf"), 1).at(ply).position()
+    move, gpu = position.move_name(network.best_move(position)), OnAGpu(network)
+    in_rounds, at_once = (ask(driver, position, move, versus) for driver in (network, Driver(gpu)))
+    assert at_once.complete and gpu.calls[0] == 1 and gpu.calls[1] > 300 and len(gpu.calls) == 2
+    for part in ("scores", "raw", "untested", "evidence", "assessment"):
+        assert getattr(at_once, part) == getattr(in_rounds, part)
 
 
 def test_a_stopped_map_marks_what_it_did_not_reach(network, go, ask):

@@ -10,4 +10,7 @@ from explain.methods.advantage.searching import Searching
 def start(question: Question, evaluator: Evaluator) -> Method:
     if question.versus == question.move:
         raise InputError(f"{question.position.move_name(question.move)} cannot be compared with itself")
-    return (Searching if evaluator.searches else OnePass)(question, evaluator.info.temperature)
+    info = evaluator.info
+    if evaluator.searches:
+        return Searching(question, info.temperature)
+    return OnePass(question, info.temperature, at_once=info.device != "cpu")

@@ -18,6 +18,7 @@ from explain.position import Edit
 _FIRST_ROUND, _SECOND_ROUND = 23, 48
 """Edits in the rounds that look for the leading points. One more round takes the rest."""
 _GROUPS_TESTED = 4
+_GROUPS_FORESEEN = 12
 _AGAINST_WEIGHT = 0.5
 """Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
 _SLIGHT = 1.0
@@ -32,8 +33,9 @@ _THREATS_LISTED = 3
 
 
 class OnePass:
-    def __init__(self, question: Question, temperature: float) -> None:
-        self._question, self._temperature = question, temperature
+    def __init__(self, question: Question, temperature: float, *, at_once: bool) -> None:
+        """`at_once` is for a GPU, which idles between rounds. The map is the same."""
+        self._question, self._temperature, self._at_once = question, temperature, at_once
         self._original = Probe(Request(question.position))
         self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move)]
         self._groups = [Trial(edit) for edit in question.position.group_edits(question.move)]
@@ -45,21 +47,29 @@ class OnePass:
     def rounds(self) -> Iterator[Sequence[Probe]]:
         question = self._question
         waiting = first_guess(question, [trial for trial in self._trials if trial.edit.position])
-        yield [self._original, *self._sequel(question.move), *_asked(waiting[:_FIRST_ROUND])]
+        if self._at_once:
+            yield [self._original]
+            self._original.vital_result()
+            # Which groups are wanted is not yet known. The driver's cache keeps these answers for the last round.
+            foreseen = [_probe(group) for group in self._groups[:_GROUPS_FORESEEN]]
+            self.planned += len(foreseen)
+            yield [*self._sequel(question.move), *self._sequel(self._rival), *_asked(waiting), *foreseen]
+        else:
+            yield [self._original, *self._sequel(question.move), *_asked(waiting[:_FIRST_ROUND])]
         self._original.vital_result()
-        policies = [self._policy(probe) for probe in (self._original, *self._sequels.values()) if probe.result]
-        waiting = by_promise(waiting, _FIRST_ROUND, policies)
-        if len(waiting) <= _SECOND_ROUND:
+        probes = self._original, self._sequels.get(question.move)
+        later = by_promise(waiting, _FIRST_ROUND, [self._policy(probe) for probe in probes if probe and probe.result])
+        if len(later) <= _SECOND_ROUND:
             self.planned = 0
-        yield [*_asked(waiting[:_SECOND_ROUND]), *([] if self._rival is None else self._sequel(self._rival))]
-        self._measure()
-        effects = by_point(self._trials)
+        yield [*_asked(later[:_SECOND_ROUND]), *self._sequel(self._rival)]
+        self.catch_up()
+        effects = by_point([*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]])
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
         self.planned = 0
-        yield _asked([*quiet[:_GROUPS_TESTED], *waiting[_SECOND_ROUND:]])
+        yield _asked([*quiet[:_GROUPS_TESTED], *later[_SECOND_ROUND:]])
 
     def findings(self) -> Findings:
-        self._measure()
+        self.catch_up()
         effects = by_point(self._trials)
         for trial in self._trials:
             if trial.edit.control and trial.effect:
@@ -98,15 +108,18 @@ class OnePass:
         weights = np.exp((values[moves] - values[moves].max()) / self._temperature)
         return dict(zip(map(position.move_name, moves.tolist()), (weights / weights.sum()).tolist(), strict=True))
 
-    def _sequel(self, move: int) -> list[Probe]:
-        """The position after a move tells what the move is worth, and how it is answered."""
+    def _sequel(self, move: int | None) -> list[Probe]:
+        """The position after a move tells what the move is worth, and how it is answered. It is asked for once."""
+        if move is None or move in self._sequels:
+            return []
         position = self._question.position.play(move)
         return [] if position.ending else [self._sequels.setdefault(move, Probe(Request(position)))]
 
-    def _measure(self) -> None:
+    def catch_up(self) -> None:
         fresh = [trial for trial in (*self._trials, *self._groups) if trial.effect is None and trial.is_answered]
         if not self._original.vital_result() or not fresh:
             return
+        self._assessment()
         question = self._question
         after = action_values([trial.probes[0] for trial in fresh], self._temperature)
         shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
@@ -164,11 +177,17 @@ class OnePass:
         return Option(line, value, None if after.win is None else 1 - after.win, after.lead and -after.lead)
 
 
+def _probe(trial: Trial) -> Probe:
+    assert trial.edit.position
+    return Probe(Request(trial.edit.position))
+
+
 def _asked(trials: list[Trial]) -> list[Probe]:
-    for trial in trials:
-        assert trial.edit.position
-        trial.probes = (Probe(Request(trial.edit.position)),)
-    return [trial.probes[0] for trial in trials]
+    """The probes of those that have none yet."""
+    new = [trial for trial in trials if not trial.probes]
+    for trial in new:
+        trial.probes = (_probe(trial),)
+    return [trial.probes[0] for trial in new]
 
 
 def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:

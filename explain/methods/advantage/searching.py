@@ -87,6 +87,9 @@ class Searching:
         self.planned = 0
         yield [probe for pair in self._closer.values() for probe in pair.probes if probe.answer is None]
 
+    def catch_up(self) -> None:
+        """The searches need the same cores, so nothing is gained by working beside them."""
+
     def findings(self) -> Findings:
         trials = self._trials()
         effects = by_point(trials)
