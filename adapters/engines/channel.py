@@ -2,8 +2,8 @@
 
 import math
 import queue
-import subprocess
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,12 +14,14 @@ import psutil
 
 from adapters.agent import EngineCommand
 from adapters.engines import guardian
+from adapters.engines.processes import end, start
 from adapters.engines.stillness import Stillness, patience
 from explain.errors import EvaluatorError
 
 MAX_LINE_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 16
 _MAX_UNREAD_CHUNKS = 256
+_ROOM_SECONDS = 0.005
 _IDLE_SECONDS = 5.0
 
 
@@ -28,12 +30,8 @@ class Channel:
 
     def __init__(self, engine: EngineCommand) -> None:
         self.name = Path(engine.words[0]).name
-        try:
-            self._process = guardian.spawn(engine.words, engine.folder, subprocess.PIPE)
-        except OSError as error:
-            raise EvaluatorError(f"cannot start {self.name}: {error.strerror}: {error.filename}") from error
-        guardian.watch(self._process.pid)
-        self._chunks: queue.Queue[bytes] = queue.Queue(_MAX_UNREAD_CHUNKS)
+        self._process = start(engine)
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()  # A bounded queue is slow for thousands of lines.
         self._lines: deque[str] = deque()
         self._unfinished_line = b""
         self._last_words = b""
@@ -78,19 +76,11 @@ class Channel:
 
     def close(self) -> None:
         """Kills the engine; one that only answers questions has nothing to save."""
-        assert self._process.stdin
         with self._closing:
             if self._closed:
                 return
             self._closed = True
-            guardian.kill_tree(self._process.pid)
-            guardian.release(self._process.pid)
-            self._process.wait()
-            with suppress(OSError):
-                self._process.stdin.close()
-            with suppress(queue.Empty):
-                while self._chunks.qsize() > 1:  # Frees a reader that waits for room.
-                    self._chunks.get_nowait()
+            end(self._process)
 
     def _split(self, chunk: bytes) -> None:
         if not chunk:
@@ -112,6 +102,8 @@ class Channel:
         with stream:
             while not self._closed and (chunk := stream.read(_CHUNK_BYTES)):
                 self._chunks.put(chunk)
+                while self._chunks.qsize() >= _MAX_UNREAD_CHUNKS and not self._closed:
+                    time.sleep(_ROOM_SECONDS)
         self._chunks.put(b"")
 
     def _read_errors(self, stream: IO[bytes]) -> None:

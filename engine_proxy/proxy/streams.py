@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from adapters.agent import EngineCommand
-from adapters.engines import guardian
-from explain.errors import EvaluatorError, InputError
+from adapters.engines.processes import end, start
+from explain.errors import InputError
 
 MAX_LINE_BYTES = 16 << 20
 _BLOCK_BYTES = 1 << 16
@@ -122,12 +122,8 @@ class Child:
 
     def __init__(self, command: EngineCommand) -> None:
         self.name = Path(command.words[0]).name
-        try:
-            self._process = guardian.spawn(command.words, command.folder, subprocess.PIPE)
-        except OSError as error:
-            raise EvaluatorError(f"cannot start {self.name}: {error.strerror}") from error
+        self._process = start(command)
         self.pid = self._process.pid
-        guardian.watch(self.pid)
         self._input = cast(IO[bytes], self._process.stdin)
         self.output = io.BufferedReader(cast(io.RawIOBase, self._process.stdout))
         self.errors = io.BufferedReader(cast(io.RawIOBase, self._process.stderr))
@@ -149,7 +145,4 @@ class Child:
         return None
 
     def kill(self) -> int:
-        guardian.kill_tree(self.pid)
-        guardian.release(self.pid)
-        self.close_input()
-        return self._process.wait()
+        return end(self._process)
