@@ -23,7 +23,7 @@ from explain.driver import Progress
 from explain.errors import EvaluatorError, ExplainError
 from explain.explanation import Explanation
 
-_FIRST_GAP_SECONDS = 0.06
+_FIRST_GAP_SECONDS = 0.015
 _NICENESS = 3
 """Leaves the playing engine two thirds of a core that both want. Any lower class on Windows would get none of it."""
 
