@@ -39,26 +39,35 @@ def load(model: Model, device: Device) -> tuple[Runner, bool]:
     # A graph from elsewhere may not survive rewriting; the original decides.
     with suppress(Exception):
         if device.compiles and (program := _compiled(model, device)):
-            return program, True
+            return _tried(program), True
+
+    def whole(graph: Path | bytes, *, shared: bool = False) -> Runner:
+        runner = _Whole(_open(graph, model, device, shared=shared))
+        return _tried(runner) if device.is_gpu else runner
+
     with suppress(Exception):
         if device.winograd_from:
-            return _Whole(_open(winograd_graph(model.onnx, device.winograd_from), model, device), device), True
+            return whole(winograd_graph(model.onnx, device.winograd_from)), True
     try:
-        return _Whole(_open(model.onnx, model, device), device), True
+        return whole(model.onnx), True
     except Exception:
         if not device.is_gpu:
             raise
-        return _Whole(_open(model.onnx, model, device, shared=True), device), False
+        return whole(model.onnx, shared=True), False
+
+
+def _tried(runner: Runner) -> Runner:
+    """Code is compiled, and some of a GPU's libraries are loaded, only when first used."""
+    runner.run({name: np.zeros([1, *shape], np.float32) for name, shape in runner.shapes.items()}, None)
+    return runner
 
 
 class _Whole:
     """A graph that ONNX Runtime runs from end to end."""
 
-    def __init__(self, session: Any, device: Device) -> None:
+    def __init__(self, session: Any) -> None:
         self._session, self._outputs = session, [output.name for output in session.get_outputs()]
         self.shapes = {entry.name: tuple(entry.shape[1:]) for entry in session.get_inputs()}
-        if device.is_gpu:  # Some libraries are loaded only when first used.
-            self.run({name: np.zeros([1, *shape], np.float32) for name, shape in self.shapes.items()}, None)
 
     def run(self, inputs: Tensors, options: Any) -> Tensors:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs, options), strict=True))
@@ -73,6 +82,7 @@ def _compiled(model: Model, device: Device) -> Runner | None:
 
 
 def _open(graph: Path | bytes, model: Model, device: Device, *, shared: bool = False) -> Any:
+    """If `shared`, the CPU may take the operations that a GPU lacks."""
     options = onnxruntime.SessionOptions()
     options.log_severity_level = _FATAL_ONLY
     options.intra_op_num_threads = 1

@@ -18,7 +18,7 @@ from adapters.networks.graph_cache import Model
 from adapters.networks.loading import load, run_options
 from explain.errors import EvaluatorError
 
-_POINTS_PER_CORE = 3000
+_POINTS_PER_CORE = 2200
 """Enough rows to keep a core's matrix products busy, and few enough to stay in its cache."""
 _WORK_PER_CORE = 2.5e11
 _WORK_PER_GPU = 2e12

@@ -182,6 +182,12 @@ def test_other_processors_and_small_boards_stay_with_onnx_runtime(monkeypatch):
     assert not isinstance(loading.load(tangle(0), devices.CPU)[0], Program)
 
 
+def test_code_that_fails_to_compile_leaves_the_work_to_onnx_runtime(monkeypatch):
+    monkeypatch.setattr("adapters.networks.fast.program.convolve", None)
+    runner, _ = loading.load(tangle(0), devices.CPU)
+    assert not isinstance(runner, Program) and runner.run(sparse_inputs(runner, 2), None)["output0"].any()
+
+
 def test_the_narrow_lanes_of_avx2_give_the_same_answers():
     features = "+avx,+avx2,+fma" if lanes.WIDTH == 32 else ""
     narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": features} if features else {}

@@ -40,6 +40,8 @@ class Program:
     def __init__(self, plan: Plan, open_graph: Callable[[bytes], Any]) -> None:
         self.shapes, self._plan, self._memory = plan.shapes, plan, _Memory()
         values = dict(zip(plan.constants.outputs, open_graph(plan.constants.graph).run(None, {}), strict=True))
+        for name in {step.weights for step in plan.steps if isinstance(step, Layer)}:
+            values[name] = _aligned_copy(packed(values[name]))
         self._loaded: list[Any] = [
             _constants(step, values) if isinstance(step, Layer) else open_graph(step.graph) for step in plan.steps
         ]
@@ -82,10 +84,8 @@ class Program:
 
 
 def _constants(layer: Layer, values: Tensors) -> _Constants:
-    view = packed(values[layer.weights])
-    weights = _aligned(view.size).reshape(view.shape)
-    weights[...] = view
-    terms = np.empty((3, len(values[layer.weights])), np.float32)
+    weights = values[layer.weights]
+    terms = np.empty((3, len(weights) * weights.shape[-1]), np.float32)
     terms[0], terms[1], terms[2] = values.get(layer.bias, 0), values.get(layer.scale, 1), values.get(layer.offset, 0)
     return _Constants(weights, terms)
 
@@ -93,6 +93,12 @@ def _constants(layer: Layer, values: Tensors) -> _Constants:
 def _shaped(tensor: Floats, shape: tuple[int, ...]) -> Floats:
     """Compiled code checks no bounds, so no shape is taken on a graph's word."""
     return tensor if tensor.shape == shape else np.broadcast_to(tensor, shape).copy()
+
+
+def _aligned_copy(tensor: Floats) -> Floats:
+    copy = _aligned(tensor.size).reshape(tensor.shape)
+    copy[...] = tensor
+    return copy
 
 
 def _aligned(size: int) -> Floats:
