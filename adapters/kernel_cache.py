@@ -21,11 +21,13 @@ from adapters.sealed import read_sealed, seal
 
 
 class KernelCache(caching.FunctionCache):
-    """A kernel may use code from its own folder, and from that of Go."""
+    """A kernel may use code from its own folder, from this one, and from that of Go."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
-        sources = map(_hash_sources, [Path(__file__).with_name("go"), Path(inspect.getfile(function)).parent])
+        sources = map(
+            _hash_sources, [here := Path(__file__).parent, here / "go", Path(inspect.getfile(function)).parent]
+        )
         stamp = repr([*sources, numba.__version__, np.__version__])
         self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
 

@@ -15,7 +15,7 @@ from adapters.networks.devices import DEVICES as DEVICES
 from adapters.networks.devices import Device as Device
 from adapters.networks.family import Compact, Tensors, as_floats
 from adapters.networks.graph_cache import Model
-from adapters.networks.loading import load, run_options
+from adapters.networks.loading import Runner, load, run_options
 from explain.errors import EvaluatorError
 
 _POINTS_PER_CORE = 2200
@@ -48,10 +48,11 @@ class Session:
         self.refusals: list[str] = []
         """What the user should know: why the CPU does work that a GPU might have done, and how to mend that."""
         self._model = model
+        self._runner: Runner | None = None
         for device in devices:
             self.device = device
             try:
-                self._load()
+                runner = self._load()
             except Exception as error:  # ONNX Runtime's errors share no other base.
                 remedy = f" ({self.device.remedy})" if self.device.remedy else ""
                 self.refusals.append(f"the device {self.device.name} is not available: {_one_line(error)}{remedy}")
@@ -63,12 +64,12 @@ class Session:
         self._workers = 1 if self.device.is_gpu else arithmetic_cores()
         self._threads = ThreadPoolExecutor(self._workers)
         if not self.device.is_gpu:
-            points = max(math.prod(shape[1:]) for shape in self._runner.shapes.values())
+            points = max(math.prod(shape[1:]) for shape in runner.shapes.values())
             share = min(64, _POINTS_PER_CORE // points, int(_WORK_PER_CORE / max(1, model.work)))
             self.batch_size = self._workers * max(1, share)
         else:
             self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
-            shapes = self._runner.shapes.items()
+            shapes = runner.shapes.items()
             self._padded = {name: np.zeros((self.batch_size, *shape), np.float32) for name, shape in shapes}
 
     def batches(self, count: int) -> list[slice]:
@@ -110,7 +111,7 @@ class Session:
         if self.device.is_gpu:
             return [self._threads.submit(self._run_on_gpu, inputs)]
         shares = _split(inputs, -(-_count(inputs) // self._workers))
-        return [self._threads.submit(self._runner.run, as_floats(share), options) for share in shares]
+        return [self._threads.submit(self._run, share, options) for share in shares]
 
     def _joined(self, parts: list[Future[Tensors]]) -> Tensors:
         try:
@@ -126,24 +127,26 @@ class Session:
                 # Most likely the playing engine has taken the memory. Providers have no common error for that.
                 if self.batch_size == 1:
                     raise
-                self.batch_size = _halved(self.batch_size)
-                self._load()
+                self.batch_size, self._runner = _halved(self.batch_size), None  # Only a new one gives memory back.
 
     def _run_padded(self, inputs: Compact) -> Tensors:
         count = _count(inputs)
         size = min(size for size in _GPU_BATCHES if size >= count)
         for name, value in inputs.items():
             self._padded[name][:count] = value
-        outputs = self._runner.run({name: value[:size] for name, value in self._padded.items()}, None)
+        outputs = self._run({name: value[:size] for name, value in self._padded.items()})
         return {name: output[:count] for name, output in outputs.items()}
 
-    def _load(self) -> None:
-        vars(self).pop("_runner", None)  # Its memory is needed for the next one.
+    def _load(self) -> Runner:
         self._runner, is_whole = load(self._model, self.device)
         if self.device.is_gpu:
             self.refusals.clear()  # That another way to the same GPU failed is of no interest.
         if not is_whole:
             self.refusals.append(f"{self.device.name} lacks some of this network's operations, which run on the CPU")
+        return self._runner
+
+    def _run(self, inputs: Compact, options: Any = None) -> Tensors:
+        return (self._runner or self._load()).run(as_floats(inputs), options)
 
 
 def _halved(batch_size: int) -> int:

@@ -15,7 +15,7 @@ from explain.method import Findings, Probe, Question, action_values
 from explain.position import Edit
 
 Formula = Callable[[Comparison, Question], tuple[Floats, dict[str, Floats]]]
-"""Gives each edit's raw score, or NaN for the top one, and the named terms that led to it."""
+"""Gives each edit's raw score, and the named terms that led to it. A score of NaN becomes the largest of the map."""
 
 _DECIMALS = 6
 

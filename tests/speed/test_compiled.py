@@ -12,6 +12,7 @@ import pytest
 from adapters.networks import devices, loading
 from adapters.networks.families import NetworkFile
 from adapters.networks.fast import lanes, plan
+from adapters.networks.fast.fusion import Fusion
 from adapters.networks.fast.program import Program
 from adapters.networks.fast.stored import compiled_plan
 from adapters.networks.graph import Graph
@@ -83,6 +84,11 @@ def tangle(seed):
     return maker.model(graph.add(tensors[-1], trunk), earlier())
 
 
+@pytest.fixture
+def at_any_cost(monkeypatch):
+    monkeypatch.setattr(Fusion, "pays", True)
+
+
 def compiled(model):
     program, _ = loading.load(model, devices.CPU)
     assert isinstance(program, Program)
@@ -105,7 +111,7 @@ def assert_plain_answers(model, counts=(1, 7, 2)):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_a_random_graph_keeps_its_answers(seed):
+def test_a_random_graph_keeps_its_answers(seed, at_any_cost):
     assert_plain_answers(tangle(seed))
 
 
@@ -153,7 +159,7 @@ def test_a_nested_network_of_katago_leaves_only_its_pooling_to_the_stages(tmp_pa
     assert_plain_answers(model, [3])
 
 
-def test_threads_do_not_share_buffers():
+def test_threads_do_not_share_buffers(at_any_cost):
     program = compiled(tangle(1))
     batches = [sparse_inputs(program, count) for count in range(1, 9)] * 4
     with ThreadPoolExecutor(4) as threads:
@@ -162,13 +168,13 @@ def test_threads_do_not_share_buffers():
         np.testing.assert_array_equal(found["output0"], program.run(inputs, None)["output0"])
 
 
-def test_planes_of_another_size_are_refused():
+def test_planes_of_another_size_are_refused(at_any_cost):
     program = compiled(tangle(2))
     with pytest.raises(ValueError, match="broadcast"):
         program.run({"planes": np.zeros((2, 7, 4, 4), np.float32)}, None)
 
 
-def test_a_run_can_be_abandoned():
+def test_a_run_can_be_abandoned(at_any_cost):
     program, options = compiled(tangle(3)), loading.run_options()
     options.terminate = True
     with pytest.raises(EvaluatorError, match="abandoned"):
@@ -178,11 +184,37 @@ def test_a_run_can_be_abandoned():
 def test_other_processors_and_small_boards_stay_with_onnx_runtime(monkeypatch):
     maker = Maker(0, 8, 8)
     assert compiled_plan(maker.model(maker.convolve(maker.input(32), 32, 32)).onnx) is None
+    maker = Maker(0)
+    compiled(model := maker.model(maker.convolve(maker.input(32), 32, 32)))
     monkeypatch.setattr(lanes, "IS_SUPPORTED", False)
-    assert not isinstance(loading.load(tangle(0), devices.CPU)[0], Program)
+    assert not isinstance(loading.load(model, devices.CPU)[0], Program)
 
 
-def test_code_that_fails_to_compile_leaves_the_work_to_onnx_runtime(monkeypatch):
+def test_one_fitting_convolution_does_not_take_a_tower_from_the_faster_graph():
+    maker = Maker(0)
+    tower = maker.convolve(maker.convolve(maker.input(80), 80, 80), 80, 32)
+    assert compiled_plan(maker.model(maker.convolve(tower, 32, 32)).onnx) is None
+
+
+def test_what_pytorch_writes_for_padding_and_mish_is_fused():
+    maker = Maker(0)
+    graph, x = maker.graph, maker.input(32)
+    for mish in (
+        lambda x: graph.node("Mish", x),
+        lambda x: graph.multiply(x, graph.node("Tanh", graph.node("Softplus", x))),
+    ):
+        x = mish(graph.node("Conv", x, graph.weight(maker.numbers(32, 32, 3, 3, scale=0.1)), auto_pad="SAME_UPPER"))
+    model = maker.model(x)
+    assert [step.activation for step in compiled_plan(model.onnx).steps[1:-1]] == [plan.MISH] * 2
+    assert_plain_answers(model)
+
+
+def test_lanes_follow_the_processor_that_numba_is_told_to_compile_for():
+    code = "from adapters.networks.fast.lanes import *\nassert (IS_SUPPORTED, WIDTH) == (False, 16)"
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
+
+
+def test_code_that_fails_to_compile_leaves_the_work_to_onnx_runtime(monkeypatch, at_any_cost):
     monkeypatch.setattr("adapters.networks.fast.program.convolve", None)
     runner, _ = loading.load(tangle(0), devices.CPU)
     assert not isinstance(runner, Program) and runner.run(sparse_inputs(runner, 2), None)["output0"].any()
@@ -192,7 +224,7 @@ def test_the_narrow_lanes_of_avx2_give_the_same_answers():
     features = "+avx,+avx2,+fma" if lanes.WIDTH == 32 else ""
     narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": features} if features else {}
     code = (
-        "from tests.speed.test_compiled import *\nlanes.IS_SUPPORTED = True\nassert lanes.WIDTH == 16\n"
+        "from tests.speed.test_compiled import *\nlanes.IS_SUPPORTED = Fusion.pays = True\nassert lanes.WIDTH == 16\n"
         "for seed in range(6): assert_plain_answers(tangle(seed))"
     )
     subprocess.run([sys.executable, "-c", code], env=os.environ | narrow, cwd=Path(__file__).parents[2], check=True)

@@ -1,5 +1,7 @@
 """The faster paths give the answers of the plain graph."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import onnx
 import onnxruntime
@@ -82,6 +84,15 @@ def test_a_gpu_that_runs_out_of_memory_gets_smaller_batches(cramped_gpu):
     assert_plain_answers(session, model, inputs)
     assert session.batch_size == 8
     assert set(sizes) == {1, 8, 32}
+
+
+def test_a_gpu_works_again_once_its_memory_is_back(cramped_gpu, monkeypatch):
+    model, inputs = tower(9, 9, 32, np.random.default_rng(1))
+    session = runtime.Session(model, [cramped_gpu[0]])
+    with monkeypatch.context() as full, pytest.raises(EvaluatorError, match="out of memory"):
+        full.setattr(loading._Whole, "run", Mock(side_effect=RuntimeError("out of memory")))
+        session.run(inputs)
+    assert_plain_answers(session, model, inputs)
 
 
 def test_ending_on_the_cpu_says_why_and_how_to_mend_it(monkeypatch):

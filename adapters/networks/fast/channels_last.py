@@ -102,7 +102,8 @@ class ChannelsLast(ABC):
             return None
         outputs, inputs, side, other_side = kernel
         steps = {attributes.get("group", 1), *attributes.get("strides", []), *attributes.get("dilations", [])}
-        if steps != {1} or side != other_side or {2 * pad + 1 for pad in attributes.get("pads", [0])} != {side}:
+        pads = [side // 2] if attributes.get("auto_pad", b"").startswith(b"SAME") else attributes.get("pads", [0])
+        if steps != {1} or side != other_side or {2 * pad + 1 for pad in pads} != {side}:
             return None
         return Convolution(x, weights, bias, outputs, inputs, side, *shape[2:])
 

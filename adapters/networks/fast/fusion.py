@@ -1,7 +1,7 @@
 """Finds the convolutions that compiled code can take, each with the sums, normalisation and activation after it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +10,6 @@ from onnx import ModelProto, NodeProto, helper, numpy_helper
 from adapters.networks.fast.channels_last import ChannelsLast, Convolution, is_standard
 from adapters.networks.fast.plan import MISH, POINTWISE, RELU, SPARSE, WINOGRAD, Layer
 from adapters.networks.graph import Graph
-from adapters.networks.layers import Activation
 
 LAYER = "Layer"
 """The operator of a node that stands for a `Layer`, which it names."""
@@ -18,7 +17,13 @@ _CHANNEL_STEP = 32
 """Whole strips of lanes, on any processor."""
 _MIN_POINTS = 65
 """A chess board gains too little to be worth Numba's import."""
-_ACTIVATIONS: dict[Activation, int] = {"relu": RELU, "mish": MISH}
+_SPELLINGS: list[tuple[int, Callable[[Graph], str]]] = [
+    (RELU, lambda graph: graph.activate("x", "relu")),
+    (MISH, lambda graph: graph.activate("x", "mish")),
+    (MISH, lambda graph: graph.node("Mish", "x")),
+    (MISH, lambda graph: graph.multiply("x", graph.node("Tanh", graph.node("Softplus", "x")))),
+]
+"""How we and PyTorch write the activations that a layer can hold."""
 
 
 class Fusion(ChannelsLast):
@@ -40,9 +45,16 @@ class Fusion(ChannelsLast):
                 self._variable.update(node.output)
         self._growing: dict[str, Layer] = {}
         """By the tensor that each would give as `raw`, were it to end there."""
+        self._taken = self._left = 0
+        """The sizes of the 3x3 convolutions that compiled code can and cannot take."""
+
+    @property
+    def pays(self) -> bool:
+        """A 3x3 convolution that is left out loses twice as much, against `Winograd`, as one that is taken gains."""
+        return self._taken > 2 * self._left
 
     def _convolve(self, convolution: Convolution) -> None:
-        return None
+        self._left += convolution.inputs * convolution.outputs * (convolution.side == 3)
 
     def _place(self, node: NodeProto) -> None:
         if not is_standard(node):
@@ -61,6 +73,7 @@ class Fusion(ChannelsLast):
             return None
         if side == 3 and inputs % _CHANNEL_STEP == 0:
             way = WINOGRAD
+            self._taken += inputs * outputs
         elif side == 1:
             way = POINTWISE
         elif not self.layers and inputs < _CHANNEL_STEP:
@@ -88,9 +101,9 @@ class Fusion(ChannelsLast):
             if node.op_type == "BatchNormalization" and is_standard(node) and self._variable.isdisjoint(node.input[1:]):
                 (layer.scale, layer.offset), gated = self._as_scale_and_offset(node), node.output[0]
                 break
-        for activation, code in _ACTIVATIONS.items():
-            if activated := self._activated(gated, activation):
-                layer.activation, gated = code, activated
+        for activation, spelling in _SPELLINGS:
+            if activated := self._activated(gated, spelling):
+                layer.activation, gated = activation, activated
                 break
         self._note_moved(raw, layer.raw)
         if gated != raw:
@@ -99,10 +112,10 @@ class Fusion(ChannelsLast):
         self.layers[layer.raw] = layer
         self._draft.nodes.append(helper.make_node(LAYER, layer.inputs, layer.outputs, layer.raw))
 
-    def _activated(self, x: str, activation: Activation) -> str | None:
-        """The tensor that holds this activation of x, written as `Graph` writes it."""
+    def _activated(self, x: str, spelling: Callable[[Graph], str]) -> str | None:
+        """The tensor that these nodes make of x, if the graph has them."""
         example = Graph(1, 1)
-        result, model = example.activate("x", activation), example.model()
+        result, model = spelling(example), example.model()
         for start in self._readers[x]:
             names = _match(model.graph.node, _numbers(model), self._nodes[start:], self._numbers, {"x": x})
             if result in names:

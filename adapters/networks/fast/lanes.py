@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import codegen, config
+from numba.core.registry import cpu_target
 from numpy.typing import NDArray
 
 Lanes = Any
-_FEATURES = set((config.CPU_FEATURES or codegen.get_host_cpu_features()).split(","))  # type: ignore[attr-defined, no-untyped-call]
+_FEATURES = set(cpu_target.target_context.codegen().magic_tuple()[2].split(","))
+"""Those that Numba compiles for and keys its cache by, which a user may have set to less than the processor's."""
 IS_SUPPORTED = {"+avx2", "+fma"} <= _FEATURES
 """LLVM compiles lanes for any processor, but only on these are they known to be fast."""
 WIDTH = 32 if "+avx512f" in _FEATURES else 16

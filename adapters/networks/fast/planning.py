@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from onnx import ModelProto, NodeProto, TensorProto, helper
 
 from adapters.networks.fast.fusion import LAYER, Fusion
-from adapters.networks.fast.plan import WINOGRAD, Layer, Plan, Stage
+from adapters.networks.fast.plan import Layer, Plan, Stage
 
 
 def make_plan(model: ModelProto) -> Plan | None:
-    """None unless compiled code would take a 3x3 convolution of the tower. Changes the model."""
+    """None unless compiled code would take most of the tower. Changes the model."""
     fusion = Fusion(model)
     fusion.rewrite()
-    if not any(layer.way == WINOGRAD for layer in fusion.layers.values()):
+    if not fusion.pays:
         return None
     graph, outputs = model.graph, [entry.name for entry in model.graph.output]
     shapes = {

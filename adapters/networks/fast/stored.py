@@ -16,7 +16,7 @@ from adapters.sealed import read_sealed, seal
 if TYPE_CHECKING:
     from onnx import ModelProto
 
-_REVISION = 2
+_REVISION = 3
 """Raise this whenever the same graph would be rewritten or planned differently."""
 
 

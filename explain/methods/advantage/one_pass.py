@@ -47,13 +47,8 @@ class OnePass:
     def rounds(self) -> Iterator[Sequence[Probe]]:
         question = self._question
         waiting = first_guess(question, [trial for trial in self._trials if trial.edit.position])
-        if self._at_once:
-            yield [self._original]
-            self._original.vital_result()
-            # Which groups are wanted is not yet known. The driver's cache keeps these answers for the last round.
-            foreseen = [_probe(group) for group in self._groups[:_GROUPS_FORESEEN]]
-            self.planned += len(foreseen)
-            yield [*self._sequel(question.move), *self._sequel(self._rival), *_asked(waiting), *foreseen]
+        if self._at_once:  # The rounds below then find little left to ask.
+            yield from self._everything(waiting)
         else:
             yield [self._original, *self._sequel(question.move), *_asked(waiting[:_FIRST_ROUND])]
         self._original.vital_result()
@@ -67,6 +62,14 @@ class OnePass:
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
         self.planned = 0
         yield _asked([*quiet[:_GROUPS_TESTED], *later[_SECOND_ROUND:]])
+
+    def _everything(self, trials: list[Trial]) -> Iterator[Sequence[Probe]]:
+        yield [self._original]
+        self._original.vital_result()
+        # Which groups are wanted is not yet known. The driver's cache keeps these answers for the last round.
+        foreseen = [_probe(group) for group in self._groups[:_GROUPS_FORESEEN]]
+        self.planned += len(foreseen)
+        yield [*self._sequel(self._question.move), *self._sequel(self._rival), *_asked(trials), *foreseen]
 
     def findings(self) -> Findings:
         self.catch_up()
