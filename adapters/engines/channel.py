@@ -3,7 +3,6 @@
 import math
 import queue
 import threading
-import time
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,7 +20,6 @@ from explain.errors import EvaluatorError
 MAX_LINE_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 16
 _MAX_UNREAD_CHUNKS = 256
-_ROOM_SECONDS = 0.005
 _IDLE_SECONDS = 5.0
 
 
@@ -31,7 +29,7 @@ class Channel:
     def __init__(self, engine: EngineCommand) -> None:
         self.name = Path(engine.words[0]).name
         self._process = start(engine)
-        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()  # A bounded queue is slow for thousands of lines.
+        self._chunks: queue.Queue[bytes] = queue.Queue(_MAX_UNREAD_CHUNKS)
         self._lines: deque[str] = deque()
         self._unfinished_line = b""
         self._last_words = b""
@@ -81,6 +79,9 @@ class Channel:
                 return
             self._closed = True
             end(self._process)
+            with suppress(queue.Empty):
+                while self._chunks.qsize() > 1:  # Frees a reader that waits for room.
+                    self._chunks.get_nowait()
 
     def _split(self, chunk: bytes) -> None:
         if not chunk:
@@ -102,8 +103,6 @@ class Channel:
         with stream:
             while not self._closed and (chunk := stream.read(_CHUNK_BYTES)):
                 self._chunks.put(chunk)
-                while self._chunks.qsize() >= _MAX_UNREAD_CHUNKS and not self._closed:
-                    time.sleep(_ROOM_SECONDS)
         self._chunks.put(b"")
 
     def _read_errors(self, stream: IO[bytes]) -> None:
