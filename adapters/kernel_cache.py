@@ -25,9 +25,8 @@ class KernelCache(caching.FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
-        sources = map(
-            _hash_sources, [here := Path(__file__).parent, here / "go", Path(inspect.getfile(function)).parent]
-        )
+        here = Path(__file__).parent
+        sources = map(_hash_sources, [here, here / "go", Path(inspect.getfile(function)).parent])
         stamp = repr([*sources, numba.__version__, np.__version__])
         self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
 

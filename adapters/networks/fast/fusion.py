@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,13 +17,41 @@ LAYER = "Layer"
 _CHANNEL_STEP = 32
 """Whole strips of lanes, on any processor."""
 _MIN_POINTS = 65
-"""A chess board gains too little to be worth Numba's import."""
-_SPELLINGS: list[tuple[int, Callable[[Graph], str]]] = [
-    (RELU, lambda graph: graph.activate("x", "relu")),
-    (MISH, lambda graph: graph.activate("x", "mish")),
-    (MISH, lambda graph: graph.node("Mish", "x")),
-    (MISH, lambda graph: graph.multiply("x", graph.node("Tanh", graph.node("Softplus", "x")))),
-]
+"""More than a chess board has, which spares chess the import of Numba."""
+
+
+class _Spelling:
+    """One way to write an activation of the tensor "x" as nodes."""
+
+    def __init__(self, activation: int, write: Callable[[Graph], str]) -> None:
+        example = Graph(1, 1)
+        self.activation, self._result = activation, write(example)
+        model = example.model()
+        self._nodes, self._numbers = model.graph.node, _numbers(model)
+
+    def result(self, x: str, nodes: Sequence[NodeProto], numbers: dict[str, Any]) -> str | None:
+        """The tensor that holds the activation of x, if the nodes begin with this spelling."""
+        names = {"x": x}
+        for example, node in zip(self._nodes, nodes, strict=False):
+            wanted = [self._numbers.get(name, names.get(name)) for name in example.input]
+            found = [numbers.get(name, name) for name in node.input]
+            if not is_standard(node) or node.op_type != example.op_type or found != wanted:
+                return None
+            names[example.output[0]] = node.output[0]
+        return names.get(self._result)
+
+
+def _numbers(model: ModelProto) -> dict[str, Any]:
+    scalars = (tensor for tensor in model.graph.initializer if not tensor.dims)
+    return {tensor.name: numpy_helper.to_array(tensor).item() for tensor in scalars}
+
+
+_SPELLINGS = (
+    _Spelling(RELU, lambda graph: graph.activate("x", "relu")),
+    _Spelling(MISH, lambda graph: graph.activate("x", "mish")),
+    _Spelling(MISH, lambda graph: graph.node("Mish", "x")),
+    _Spelling(MISH, lambda graph: graph.multiply("x", graph.node("Tanh", graph.node("Softplus", "x")))),
+)
 """How we and PyTorch write the activations that a layer can hold."""
 
 
@@ -101,9 +130,9 @@ class Fusion(ChannelsLast):
             if node.op_type == "BatchNormalization" and is_standard(node) and self._variable.isdisjoint(node.input[1:]):
                 (layer.scale, layer.offset), gated = self._as_scale_and_offset(node), node.output[0]
                 break
-        for activation, spelling in _SPELLINGS:
-            if activated := self._activated(gated, spelling):
-                layer.activation, gated = activation, activated
+        for spelling, start in product(_SPELLINGS, self._readers[gated]):
+            if activated := spelling.result(gated, self._nodes[start:], self._numbers):
+                layer.activation, gated = spelling.activation, activated
                 break
         self._note_moved(raw, layer.raw)
         if gated != raw:
@@ -111,37 +140,3 @@ class Fusion(ChannelsLast):
             self._note_moved(gated, layer.gated)
         self.layers[layer.raw] = layer
         self._draft.nodes.append(helper.make_node(LAYER, layer.inputs, layer.outputs, layer.raw))
-
-    def _activated(self, x: str, spelling: Callable[[Graph], str]) -> str | None:
-        """The tensor that these nodes make of x, if the graph has them."""
-        example = Graph(1, 1)
-        result, model = spelling(example), example.model()
-        for start in self._readers[x]:
-            names = _match(model.graph.node, _numbers(model), self._nodes[start:], self._numbers, {"x": x})
-            if result in names:
-                return names[result]
-        return None
-
-
-def _match(
-    wanted: Sequence[NodeProto],
-    wanted_numbers: dict[str, Any],
-    nodes: Sequence[NodeProto],
-    numbers: dict[str, Any],
-    names: dict[str, str],
-) -> dict[str, str]:
-    """Extends `names`, from the wanted tensors to the found ones, for as long as the nodes do the same."""
-    for example, node in zip(wanted, nodes, strict=False):
-        operands = [wanted_numbers.get(name, names.get(name)) for name in example.input]
-        if not is_standard(node) or (node.op_type, [numbers.get(n, n) for n in node.input]) != (
-            example.op_type,
-            operands,
-        ):
-            break
-        names[example.output[0]] = node.output[0]
-    return names
-
-
-def _numbers(model: ModelProto) -> dict[str, Any]:
-    scalars = (tensor for tensor in model.graph.initializer if not tensor.dims)
-    return {tensor.name: numpy_helper.to_array(tensor).item() for tensor in scalars}

@@ -23,7 +23,7 @@ class _Constants(NamedTuple):
 
 
 class _Memory(threading.local):
-    """Buffers are used again, since fresh pages can cost a quarter as much as the arithmetic that fills them."""
+    """Buffers are used again, so that no layer waits for fresh pages."""
 
     def __init__(self) -> None:
         self.free: list[Floats] = []

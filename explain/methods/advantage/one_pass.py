@@ -122,7 +122,7 @@ class OnePass:
         fresh = [trial for trial in (*self._trials, *self._groups) if trial.effect is None and trial.is_answered]
         if not self._original.vital_result() or not fresh:
             return
-        self._assessment()
+        self._assessment()  # It is kept for `findings`.
         question = self._question
         after = action_values([trial.probes[0] for trial in fresh], self._temperature)
         shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
