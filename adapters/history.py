@@ -1,5 +1,6 @@
 """A game as it was played. Histories are cheap: they check and compute nothing until asked for a position."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol, Self
 
 if TYPE_CHECKING:
@@ -28,3 +29,6 @@ class History(Protocol):
 
     def position(self) -> "Position":
         """Raises InputError if the moves cannot be replayed or the position is invalid."""
+
+    def positions(self) -> Iterator["Position"]:
+        """The position of `at(ply)` for each ply, the last included, from one replay."""

@@ -58,7 +58,7 @@ def ladder_cases() -> Iterator[Case]:
     for entry in read_set("go-ladders"):
         stones = {colour: tuple(move_index(name, 19, 19) for name in entry[colour]) for colour in ("black", "white")}
         mover: Colour = "black" if entry["to_move"] == "B" else "white"
-        position = GoPosition.after(GoHistory(19, 19, komi=7.5, steps=(Setup(**stones),), to_move=mover))
+        position = GoHistory(19, 19, komi=7.5, steps=(Setup(**stones),), to_move=mover).position()
         yield Case(position, position.parse_move(entry["move"]), tuple(entry["breakers"]))
 
 

@@ -1,5 +1,6 @@
 """A game of chess as a first position and a list of moves."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
@@ -48,3 +49,8 @@ class ChessHistory:
         from adapters.chess.position import ChessPosition  # The UCI handshake must not wait for NumPy.
 
         return ChessPosition.from_fen(self.fen, self.moves, chess960=self.chess960)
+
+    def positions(self) -> Iterator["ChessPosition"]:
+        from adapters.chess.position import ChessPosition
+
+        return ChessPosition.along(self.fen, self.moves, chess960=self.chess960)

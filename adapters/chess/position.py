@@ -1,6 +1,6 @@
 """A chess position, as the methods see it."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -32,6 +32,19 @@ class ChessPosition:
         board = validity.read_board(fen, chess960=chess960)
         for move in moves:
             push_move(board, move)
+        return cls._repaired(board)
+
+    @classmethod
+    def along(cls, fen: str, moves: Iterable[str], *, chess960: bool) -> Iterator[Self]:
+        """The position before each move of a game, and the last one."""
+        board = validity.read_board(fen, chess960=chess960)
+        for move in moves:
+            yield cls._repaired(board.copy(stack=False))
+            push_move(board, move)
+        yield cls._repaired(board)
+
+    @classmethod
+    def _repaired(cls, board: chess.Board) -> Self:
         validity.repair(board)
         return cls(board)
 
@@ -84,8 +97,7 @@ class ChessPosition:
     def play(self, move: int) -> Self:
         board = self.board.copy()
         push_move(board, self.move_name(move))
-        validity.repair(board)
-        return type(self)(board)
+        return self._repaired(board)
 
     def edits(self, move: int) -> list[Edit]:
         return point_edits(self, MOVE_TABLE[move])

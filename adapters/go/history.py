@@ -1,5 +1,7 @@
 """A game of Go as a list of moves and set-ups."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
@@ -68,6 +70,11 @@ class GoHistory:
     def position(self) -> "GoPosition":
         return _replayed(self)
 
+    def positions(self) -> Iterator["GoPosition"]:
+        from adapters.go.position import GoPosition  # Numba takes half a second to import.
+
+        return GoPosition.along(self)
+
     def _moves(self) -> list[tuple[int, Move]]:
         return [(number, step) for number, step in enumerate(self.steps) if isinstance(step, Move)]
 
@@ -75,6 +82,4 @@ class GoHistory:
 @lru_cache(maxsize=2)
 def _replayed(history: GoHistory) -> "GoPosition":
     """One explanation asks for its position several times."""
-    from adapters.go.position import GoPosition  # Numba takes half a second to import.
-
-    return GoPosition.after(history)
+    return deque(history.positions(), maxlen=1)[0]

@@ -1,6 +1,6 @@
 """A position of Go: its legal moves, and its edits."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -38,8 +38,8 @@ class GoPosition:
         self._legal: NDArray[np.bool_] | None = None
 
     @classmethod
-    def after(cls, history: GoHistory) -> "GoPosition":
-        """Replays a game, ko violations and suicides included.
+    def along(cls, history: GoHistory) -> Iterator["GoPosition"]:
+        """The position before each move of a game, and the last one. Ko violations and suicides are played.
 
         As in KataGo, a set-up or a turn out of order starts a new game from the stones on the board.
         """
@@ -51,13 +51,14 @@ class GoPosition:
                 position = position._set_up(step, f"the set-up after move {number}" if number else "the set-up")
                 continue
             number += 1
+            yield (position := position._with_mover(step.colour))
             if not 0 <= step.point <= terms.grid.size:
                 raise InputError(f"move {number} is off the board")
             if step.point < terms.grid.size and position.stones[step.point] != EMPTY:
                 name = position.move_name(step.point)
                 raise InputError(f"move {number} ({step.colour} {name}) is on an occupied point")
-            position = position._with_mover(step.colour).play(step.point)
-        return position._with_mover(history.to_move)
+            position = position.play(step.point)
+        yield position._with_mover(history.to_move)
 
     @classmethod
     def from_description(cls, described: dict[str, Any]) -> "GoPosition":

@@ -98,15 +98,10 @@ class Lessons:
 
     def _replay(self, record: Recorded) -> Iterator[tuple[Position, Result]]:
         _, history, winner = record
-        position = None
-        for ply in range(history.ply):
-            # Replaying from the start is slow, and is needed only after a set-up or a move out of turn.
-            if position is None or history.at(ply) != history.at(ply - 1).then(history.move_at(ply - 1)):
-                position = history.at(ply).position()
+        for ply, position in zip(range(history.ply), history.positions(), strict=False):
             move = position.parse_move(history.move_at(ply))
             result = None if not winner else 0.5 if winner == "draw" else float(winner == position.mover)
             yield position, played(position, move, result)
-            position = position.play(move)
 
     def _taught(self, positions: Sequence[Position]) -> list[Result]:
         assert self._teacher

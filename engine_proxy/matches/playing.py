@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from adapters.agent import EngineCommand
 from adapters.evaluators import open_evaluator
@@ -113,7 +113,7 @@ class PlayGame:
         movers = [
             start.mover if (ply - self.opening.ply) % 2 == 0 else OTHER[start.mover] for ply in range(history.ply)
         ]
-        movers[: self.opening.ply] = [history.at(ply).position().mover for ply in range(self.opening.ply)]
+        movers[: self.opening.ply] = [each.mover for each in islice(history.positions(), self.opening.ply)]
         wins = [
             None if own is None else round(own if mover == arena.first_colour else 1 - own, 4)
             for own, mover in zip(table.chances, movers, strict=True)

@@ -80,7 +80,7 @@ class Survey:
             return Failed(str(error))  # The same for each game, and so said once.
         try:
             heading = arena_for(history.game).heading(self.record.annotated({}))
-            positions = [history.at(ply).position() for ply in range(history.ply + 1)]
+            positions = list(history.positions())
             probes = [Probe(Request(position, top=1, effort=_EFFORT)) for position in positions]
             asked = [probe for probe in probes if not probe.request.position.ending]
             for _ in driver.answer(asked, bench.stopped):

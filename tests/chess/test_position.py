@@ -28,6 +28,18 @@ def test_a_history_steps_back_and_forth():
     assert history.position().board.move_stack == []
 
 
+@pytest.mark.parametrize(
+    "history",
+    [
+        ChessHistory(moves=("e2e4", "0000", "e4e5", "d7d5", "e5d6", "e8d7", "d6c7", "a7a5", "c7b8q")),
+        ChessHistory(CASTLES, ("e1h1", "a8a1", "f1a1"), chess960=True),
+    ],
+)
+def test_one_replay_gives_the_position_of_every_ply(history):
+    expected = [history.at(ply).position().key for ply in range(history.ply + 1)]
+    assert [each.key for each in list(history.positions())] == expected
+
+
 def test_same_board_sees_through_bare_fens_and_counters():
     played = ChessHistory(moves=("e2e4",))
     assert played.same_board(ChessHistory("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 7 9", chess960=True))

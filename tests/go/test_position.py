@@ -1,5 +1,6 @@
 import json
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,6 +57,15 @@ def test_legal_moves_agree_with_gnu_go(gnugo, rules, flags):
             expected.append(legal_names(position) - {"pass"})
     done = subprocess.run([gnugo, "--mode", "gtp", *flags], input="\n".join(script), capture_output=True, text=True)
     assert [set(line.split()[1:]) for line in done.stdout.splitlines() if line.startswith("=1")] == expected
+
+
+@pytest.mark.parametrize("rules", ["japanese", "new-zealand"])
+def test_one_replay_gives_the_position_of_every_ply(rules):
+    history = play_randomly(game(size=(4, 4), rules=rules), 40, seed=1)
+    out_of_turn = Setup(empty=tuple(range(16))), Move("white", 5), Move("white", 6), Setup(black=(0,))
+    history = replace(history, steps=(Setup(black=(3,)), Setup(empty=(3,)), *history.steps, *out_of_turn))
+    expected = [history.at(ply).position() for ply in range(history.ply + 1)]
+    assert [(each.key, each.past) for each in history.positions()] == [(each.key, each.past) for each in expected]
 
 
 def test_a_ko_is_banned_for_one_move():
