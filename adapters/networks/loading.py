@@ -18,6 +18,8 @@ _FATAL_ONLY = 4
 onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 onnxruntime.disable_telemetry_events()
 
+_MAX_ERROR = 300
+
 
 class Runner(Protocol):
     shapes: dict[str, tuple[int, ...]]
@@ -34,26 +36,35 @@ def run_options() -> Any:
     return options
 
 
-def load(model: Model, device: Device) -> tuple[Runner, bool]:
-    """Also tells whether the device runs all of the model. If not, the CPU runs the rest."""
-    # A graph from elsewhere may not survive rewriting; the original decides.
-    with suppress(Exception):
+def load(model: Model, device: Device) -> tuple[Runner, str | None]:
+    """Also gives the reason, if the model runs more slowly than it should on that device."""
+    shortfall = None
+    try:
         if device.compiles and (program := _compiled(model, device)):
-            return _tried(program), True
+            return _tried(program), None
+    except Exception as error:
+        shortfall = f"the network's layers could not be compiled, so it runs more slowly: {one_line(error)}"
 
     def whole(graph: Path | bytes, *, shared: bool = False) -> Runner:
         runner = _Whole(_open(graph, model, device, shared=shared))
         return _tried(runner) if device.is_gpu else runner
 
-    with suppress(Exception):
+    with suppress(Exception):  # A graph from elsewhere may not survive rewriting; the original decides.
         if device.winograd_from:
-            return whole(winograd_graph(model.onnx, device.winograd_from)), True
+            return whole(winograd_graph(model.onnx, device.winograd_from)), shortfall
     try:
-        return whole(model.onnx), True
+        return whole(model.onnx), shortfall
     except Exception:
         if not device.is_gpu:
             raise
-        return whole(model.onnx, shared=True), False
+    shortfall = f"{device.name} lacks some of this network's operations, which run on the CPU"
+    return whole(model.onnx, shared=True), shortfall
+
+
+def one_line(error: Exception) -> str:
+    """ONNX Runtime names the cause last, after its source files and signatures."""
+    text = " ".join(str(error).split())
+    return text if len(text) <= _MAX_ERROR else f"...{text[-_MAX_ERROR:]}"
 
 
 def _tried(runner: Runner) -> Runner:

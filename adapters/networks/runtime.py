@@ -15,7 +15,7 @@ from adapters.networks.devices import DEVICES as DEVICES
 from adapters.networks.devices import Device as Device
 from adapters.networks.family import Compact, Tensors, as_floats
 from adapters.networks.graph_cache import Model
-from adapters.networks.loading import Runner, load, run_options
+from adapters.networks.loading import Runner, load, one_line, run_options
 from explain.errors import EvaluatorError
 
 _POINTS_PER_CORE = 2200
@@ -26,7 +26,6 @@ _WORK_PER_GPU = 2e12
 _GPU_BATCHES = (1, 8, 32, 64, 96, 128)
 """A GPU prepares kernels and buffers for each shape that it meets, so batches are padded to these."""
 _POLL_SECONDS = 0.1
-_MAX_ERROR = 300
 
 
 def candidates(name: str) -> list[Device]:
@@ -46,7 +45,7 @@ class Session:
 
     def __init__(self, model: Model, devices: Sequence[Device]) -> None:
         self.refusals: list[str] = []
-        """What the user should know: why the CPU does work that a GPU might have done, and how to mend that."""
+        """What the user should know: why the work is done in a slower way than it might be, and how to mend that."""
         self._model = model
         self._runner: Runner | None = None
         for device in devices:
@@ -55,7 +54,7 @@ class Session:
                 runner = self._load()
             except Exception as error:  # ONNX Runtime's errors share no other base.
                 remedy = f" ({self.device.remedy})" if self.device.remedy else ""
-                self.refusals.append(f"the device {self.device.name} is not available: {_one_line(error)}{remedy}")
+                self.refusals.append(f"the device {self.device.name} is not available: {one_line(error)}{remedy}")
             else:
                 break
         else:
@@ -117,7 +116,7 @@ class Session:
         try:
             return _concatenated([part.result() for part in parts])
         except Exception as error:
-            raise EvaluatorError(f"the network failed on the device {self.device.name}: {_one_line(error)}") from error
+            raise EvaluatorError(f"the network failed on the device {self.device.name}: {one_line(error)}") from error
 
     def _run_on_gpu(self, inputs: Compact) -> Tensors:
         while True:
@@ -138,11 +137,11 @@ class Session:
         return {name: output[:count] for name, output in outputs.items()}
 
     def _load(self) -> Runner:
-        self._runner, is_whole = load(self._model, self.device)
+        self._runner, shortfall = load(self._model, self.device)
         if self.device.is_gpu:
             self.refusals.clear()  # That another way to the same GPU failed is of no interest.
-        if not is_whole:
-            self.refusals.append(f"{self.device.name} lacks some of this network's operations, which run on the CPU")
+        if shortfall:
+            self.refusals.append(shortfall)
         return self._runner
 
     def _run(self, inputs: Compact, options: Any = None) -> Tensors:
@@ -164,9 +163,3 @@ def _concatenated(parts: list[Tensors]) -> Tensors:
 def _split(inputs: Compact, size: int) -> list[Compact]:
     starts = range(0, _count(inputs), size)
     return [{name: value[start : start + size] for name, value in inputs.items()} for start in starts]
-
-
-def _one_line(error: Exception) -> str:
-    """ONNX Runtime names the cause last, after its source files and signatures."""
-    text = " ".join(str(error).split())
-    return text if len(text) <= _MAX_ERROR else f"...{text[-_MAX_ERROR:]}"

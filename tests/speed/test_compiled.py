@@ -216,7 +216,8 @@ def test_lanes_follow_the_processor_that_numba_is_told_to_compile_for():
 
 def test_code_that_fails_to_compile_leaves_the_work_to_onnx_runtime(monkeypatch, at_any_cost):
     monkeypatch.setattr("adapters.networks.fast.program.convolve", None)
-    runner, _ = loading.load(tangle(0), devices.CPU)
+    runner, shortfall = loading.load(tangle(0), devices.CPU)
+    assert "could not be compiled" in shortfall and "not callable" in shortfall
     assert not isinstance(runner, Program) and runner.run(sparse_inputs(runner, 2), None)["output0"].any()
 
 
