@@ -7,6 +7,7 @@ import argparse
 import json
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +28,8 @@ from tests.support.resources import SMALL_NETWORK
 
 METHODS = ("paper", DEFAULT_METHOD)
 SLOW = 3600
+PAUSE_SECONDS = 5
+"""Long enough for an idle GPU to lower its clock, as it does while a player looks at a map."""
 
 
 def position_of(path, ply):
@@ -50,13 +53,14 @@ def agreement(record, reference):
     return np.corrcoef(ours, theirs)[0, 1], len(tops[0] & tops[1])
 
 
-def measure(name, network, device, method, positions, references):
+def measure(name, network, device, method, positions, references, pause=0):
     """Whether the device worked. Each call has a proxy of its own, which has nothing cached."""
     flags = ["--model", network, "--device", device, "--method", method, "--seconds", "none"]
     times, agreements = [], []
     with Gtp([sys.executable, "-m", "engine_proxy", "gtp", *flags, "--", *AGREEABLE_ENGINE]) as proxy:
         for position, reference in zip([(positions[0][0], 9), *positions], [None, *references], strict=True):
             set_up(proxy, *position)
+            time.sleep(pause if reference else 0)
             elapsed, reply = timed(proxy.ask, "explain json", SLOW)
             if reply.startswith("?"):
                 row(name, device, "", reply[2:], "", "")
@@ -68,7 +72,8 @@ def measure(name, network, device, method, positions, references):
                 agreements.append(agreement(record, reference))
     correlations, shared = zip(*agreements, strict=True)
     notice = f" ({notice})" if (notice := record["evaluator"]["notice"]) else ""
-    row(name, device + notice, f"`{method}`", seconds(*times), f"{min(correlations):.6f}", min(shared))
+    work = f"`{method}`, after {pause} s idle" if pause else f"`{method}`"
+    row(name, device + notice, work, seconds(*times), f"{min(correlations):.6f}", min(shared))
     return True
 
 
@@ -96,8 +101,8 @@ def report(seed, count, gpus=None):
 def measure_network(name, network, gpus, positions, inputs):
     references = reference_maps(network, positions)
     for device in gpus:
-        for method in METHODS:
-            if not measure(name, network, device, method, positions, references[method]):
+        for method, pause in [*((method, 0) for method in METHODS), (DEFAULT_METHOD, PAUSE_SECONDS)]:
+            if not measure(name, network, device, method, positions, references[method], pause):
                 break
     if gpus:
         time_pytorch(name, network, inputs)
