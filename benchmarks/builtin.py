@@ -13,16 +13,16 @@ import chess
 import chess.engine
 import numpy as np
 
-from adapters.agent import EngineCommand
-from adapters.chess.position import ChessPosition
-from adapters.engines.uci_pool import open_uci_pool
-from adapters.networks.evaluator import open_network
-from adapters.records import read_games
-from adapters.search.games import play_games
-from adapters.search.policy import draw
-from adapters.search.tree import evaluate_all
-from engine_proxy.builtin.command import NETWORKS, builtin_engine
-from engine_proxy.settings import Settings
+from adapters.agents.agent import EngineCommand
+from adapters.agents.engines.uci_pool import open_uci_pool
+from adapters.agents.networks.evaluator import open_network
+from adapters.agents.search.games import play_games
+from adapters.agents.search.policy import draw
+from adapters.agents.search.tree import evaluate_all
+from adapters.games.chess.position import ChessPosition
+from adapters.games.reading import read_games
+from engine_proxy.config.builtin_agent import NETWORKS, builtin_engine
+from engine_proxy.config.settings import Settings
 from explain.evaluation import Request
 from tests.builtin.duels import wins_against_start
 from tests.support.clients import Gtp
@@ -126,7 +126,7 @@ def stockfish(elo=1350, visits=32):
 
 
 def self_play():
-    from adapters.training.run import Run
+    from engine_proxy.builtin.training.run import Run
     from engine_proxy.commands.train import load_plan
 
     with tempfile.TemporaryDirectory() as folder:

@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from adapters.go.rules import Rules
-from adapters.networks import devices, runtime
-from adapters.networks.encodings import ENCODINGS
-from adapters.networks.evaluator import NetworkEvaluator
-from adapters.records import read_game
+from adapters.agents.networks import devices, runtime
+from adapters.agents.networks.encodings import ENCODINGS
+from adapters.agents.networks.evaluator import NetworkEvaluator
+from adapters.games.go.rules import Rules
+from adapters.games.reading import read_game
 from benchmarks.measuring import header, recorded_positions, row, seconds, set_up, timed
 from explain.driver import Driver
 from explain.method import Question

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from adapters.records import read_game
+from adapters.games.reading import read_game
 from tests.support.resources import SHARED
 
 

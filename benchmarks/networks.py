@@ -5,8 +5,8 @@ import statistics
 import sys
 import time
 
+from engine_proxy.config.settings import Settings
 from engine_proxy.explainer import Explainer
-from engine_proxy.settings import Settings
 from tests.support.resources import SHARED
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from engine_proxy.log import as_json, read_log
+from engine_proxy.service.log import as_json, read_log
 from tests.support.resources import find_program
 
 BUILD = """
 import pathlib, re, sys, time
-from engine_proxy.view.report import write_report
+from engine_proxy.web.report import write_report
 write_report(*map(pathlib.Path, sys.argv[1:]))
 # Linux only. getrusage would also count the peak of the process that started this one.
 peak = re.search("VmHWM:[^0-9]*([0-9]+)", pathlib.Path("/proc/self/status").read_text())[1]

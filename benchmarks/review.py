@@ -12,12 +12,12 @@ from pathlib import Path
 
 import psutil
 
-from adapters.go.history import GoHistory
+from adapters.games.go.history import GoHistory
+from adapters.games.reading import read_game
 from adapters.matches.arena import Heading, arena_for
-from adapters.matches.table import Outcome
-from adapters.records import read_game
 from engine_proxy import Explainer, Settings, as_text
-from engine_proxy.locate import locate_agent
+from engine_proxy.config.locate import locate_agent
+from engine_proxy.runs.matches.table import Outcome
 from engine_proxy.runs.review import review
 from engine_proxy.runs.survey import Selection
 from tests.support.resources import SHARED, SMALL_NETWORK, find_program

@@ -18,16 +18,16 @@ from pathlib import Path
 
 import chess
 
-from adapters.go.coordinates import move_names
-from adapters.go.history import GoHistory
-from adapters.networks.families import NetworkFile
-from adapters.records import read_games
+from adapters.agents.networks.families import NetworkFile
+from adapters.games.go.coordinates import move_names
+from adapters.games.go.history import GoHistory
+from adapters.games.reading import read_games
 from benchmarks.measuring import header, row, seconds
-from engine_proxy.gtp.info import Outlook
-from engine_proxy.gtp.lines import parse_command
-from engine_proxy.log import read_log
-from engine_proxy.settings import load_settings
-from engine_proxy.uci.mirror import Mirror
+from engine_proxy.config.settings import load_settings
+from engine_proxy.fronts.gtp.info import Outlook
+from engine_proxy.fronts.gtp.lines import parse_command
+from engine_proxy.fronts.uci.mirror import Mirror
+from engine_proxy.service.log import read_log
 from tests.support import greedy_models as greedy
 from tests.support import katago_files, lc0_files, leela_zero_files
 from tests.support.resources import SHARED, SMALL_NETWORK
@@ -90,7 +90,7 @@ def build(path):
 
 
 def onnx_network(blocks):
-    from adapters.networks.export import export_network
+    from adapters.agents.networks.export import export_network
 
     return lambda path: export_network(katago_network(blocks)(path.with_suffix(".bin")), path)
 

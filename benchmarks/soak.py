@@ -17,7 +17,7 @@ import chess
 import psutil
 
 from benchmarks.measuring import header, row
-from engine_proxy.log import read_lines
+from engine_proxy.service.log import read_lines
 from tests.support import resources
 from tests.support.clients import Gtp, Uci
 

@@ -4,7 +4,7 @@ import onnx
 import torch
 from torch.nn import functional
 
-from adapters.networks.families import NetworkFile
+from adapters.agents.networks.families import NetworkFile
 from benchmarks.measuring import timed
 
 OPERATORS = {

@@ -43,7 +43,7 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
         print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
         if words[:1] in (["gtp"], ["uci"]):
-            from engine_proxy.proxy.failure import refuse_to_start
+            from engine_proxy.fronts.relay.failure import refuse_to_start
 
             refuse_to_start(import_module(f"engine_proxy.commands.{words[0]}").refusal, str(error))
     except KeyboardInterrupt:

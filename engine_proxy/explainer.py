@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from adapters.agent import Agent
-from adapters.evaluators import open_evaluator
-from adapters.lookahead import Lookahead
-from adapters.python_agents import Board, as_evaluator
-from engine_proxy.locate import locate_agent
-from engine_proxy.log import Log
-from engine_proxy.settings import Settings
-from engine_proxy.subject import Subject
+from adapters.agents.agent import Agent
+from adapters.agents.evaluators import open_evaluator
+from adapters.agents.lookahead import Lookahead
+from adapters.agents.python_agents import Board, as_evaluator
+from engine_proxy.config.locate import locate_agent
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.subject import Subject
+from engine_proxy.service.log import Log
 from explain.driver import Driver, Progress, never, require_unfinished
 from explain.errors import InputError
 from explain.evaluation import Evaluator
@@ -122,7 +122,7 @@ class Explainer:
 
 
 def read_subject(source: str, number: int, at: int | None, move: str | None) -> Subject:
-    from adapters.records import read_game  # A proxy's worker reads no records, and starts sooner without this.
+    from adapters.games.reading import read_game  # A proxy's worker reads no records, and starts sooner without this.
 
     history = read_game(source, number)
     ply = history.ply if at is None else at

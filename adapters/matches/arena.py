@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
-from adapters.agent import EngineCommand
-from adapters.history import History
-from adapters.matches.player import Limits, Player
-from adapters.matches.table import Outcome, Table
+from adapters.agents.agent import EngineCommand
+from adapters.agents.contestant import Limits, Player
+from adapters.records.history import History
+from engine_proxy.runs.matches.table import Outcome, Table
 from explain.errors import InputError
 from explain.position import Colour
 
@@ -48,7 +48,7 @@ class Arena(Protocol):
     def heading(self, text: str) -> Heading: ...
 
 
-_ARENAS = {"go": "adapters.matches.go_arena", "chess": "adapters.matches.chess_arena"}
+_ARENAS = {"go": "adapters.games.go.sgf_writing", "chess": "adapters.games.chess.pgn_writing"}
 
 
 def arena_for(game: str) -> Arena:

@@ -8,10 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from engine_proxy.builtin.command import NETWORKS, PROTOCOLS, is_builtin_network
 from engine_proxy.builtin.player import Player
-from engine_proxy.proxy.streams import Client, in_background
-from engine_proxy.settings import Settings
+from engine_proxy.config.builtin_agent import NETWORKS, PROTOCOLS, is_builtin_network
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.relay.streams import Client, in_background
 from explain.errors import ExplainError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def main() -> NoReturn:
     model = arguments.model or NETWORKS[game]
 
     def open_model() -> "Evaluator":
-        from adapters.networks.evaluator import open_network
+        from adapters.agents.networks.evaluator import open_network
 
         device, profile = arguments.device, arguments.profile
         return open_network(model, game=game, device=device, kind="network", history=True, profile=profile)

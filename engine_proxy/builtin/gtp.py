@@ -8,20 +8,20 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from adapters.go.coordinates import move_index
-from adapters.go.history import GoHistory
-from adapters.search.referee import referee_for
+from adapters.games.go.coordinates import move_index
+from adapters.games.go.history import GoHistory
+from adapters.games.referee import referee_for
 from engine_proxy.builtin.gtp_board import REFUSALS, Board
 from engine_proxy.builtin.gtp_clock import Clock
 from engine_proxy.builtin.player import Limits, Player
-from engine_proxy.gtp.lines import Command, parse_command, reply, reply_start
-from engine_proxy.proxy.streams import Client, encoded, in_background
-from engine_proxy.query import COLOURS
+from engine_proxy.fronts.gtp.lines import Command, parse_command, reply, reply_start
+from engine_proxy.fronts.query import COLOURS
+from engine_proxy.fronts.relay.streams import Client, encoded, in_background
 from explain.errors import ExplainError, InputError
 
 if TYPE_CHECKING:
-    from adapters.go.position import GoPosition
-    from adapters.search.tree import Tree
+    from adapters.agents.search.tree import Tree
+    from adapters.games.go.position import GoPosition
 
 _HOPELESS = 0.02
 _SHORTEST_INTERVAL = 0.01
@@ -181,14 +181,14 @@ class Engine:
         self._clock.set_left(COLOURS[colour.lower()], float(seconds), int(stones))
 
     def _score(self, _: Command) -> list[str]:
-        from adapters.search.go_scoring import final_lead
+        from engine_proxy.builtin.gtp_scoring import final_lead
 
         lead = final_lead(self._board.history.position(), self._player.evaluator)
         return [f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"]
 
     def _list_stones(self, command: Command) -> list[str]:
         """Stones in seki count as alive."""
-        from adapters.search.go_scoring import dead_chains
+        from engine_proxy.builtin.gtp_scoring import dead_chains
 
         position, status = self._board.history.position(), command.arguments[0].lower()
         if status not in ("alive", "dead", "seki"):

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from adapters.go.coordinates import COLUMNS, MAX_SIZE, move_index
-from adapters.go.history import GoHistory
-from engine_proxy.gtp.engine_view import EngineView
-from engine_proxy.gtp.lines import Command, Exchange
-from engine_proxy.gtp.mirror import Mirror
+from adapters.games.go.coordinates import COLUMNS, MAX_SIZE, move_index
+from adapters.games.go.history import GoHistory
+from engine_proxy.fronts.gtp.engine_view import EngineView
+from engine_proxy.fronts.gtp.lines import Command, Exchange
+from engine_proxy.fronts.gtp.mirror import Mirror
 from explain.errors import InputError
 
 REFUSALS = {

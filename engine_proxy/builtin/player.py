@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from adapters.history import History
-from adapters.search.referee import referee_for
+from adapters.games.referee import referee_for
+from adapters.records.history import History
 from explain.errors import EvaluatorError
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from adapters.search.tree import Tree
+    from adapters.agents.search.tree import Tree
     from explain.evaluation import Evaluator
     from explain.position import Position
 
@@ -62,7 +62,7 @@ class Player:
     def evaluator(self) -> "Evaluator":
         with self._opening:
             if self._evaluator is None:
-                from adapters.lookahead import Lookahead
+                from adapters.agents.lookahead import Lookahead
 
                 opened = self._open()
                 self._evaluator = opened if getattr(opened, "has_policy", True) else Lookahead(opened, 0)
@@ -78,7 +78,7 @@ class Player:
         """Loads and compiles what the first move would otherwise wait for. Raises if the network cannot be opened."""
         with self._opening:
             evaluator = self.evaluator
-            from adapters.search.tree import Tree, search
+            from adapters.agents.search.tree import Tree, search
 
             # A network may refuse the usual board, and still play on its own.
             with suppress(EvaluatorError):
@@ -100,7 +100,7 @@ class Player:
     ) -> "Tree":
         """Searches the last of a game's positions, reporting at this interval in seconds."""
         evaluator = self.evaluator
-        from adapters.search.tree import Tree, grow
+        from adapters.agents.search.tree import Tree, grow
 
         tree, started = Tree(positions[-1], positions[:-1], moves), time.monotonic()
         reported = started
@@ -125,6 +125,6 @@ class Player:
         return tree
 
     def choose(self, tree: "Tree") -> int:
-        from adapters.search.policy import draw
+        from adapters.agents.search.policy import draw
 
         return draw(tree.values(), self.temperature, self.random) if self.temperature else tree.candidates(1)[0].move

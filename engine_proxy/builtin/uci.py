@@ -9,14 +9,14 @@ from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from adapters.search.referee import referee_for
+from adapters.games.referee import referee_for
 from engine_proxy.builtin.player import MOST_VISITS, Limits, Player, time_for_move
-from engine_proxy.proxy.streams import Client, decoded, encoded, in_background
-from engine_proxy.uci.mirror import Mirror
+from engine_proxy.fronts.relay.streams import Client, decoded, encoded, in_background
+from engine_proxy.fronts.uci.mirror import Mirror
 from explain.errors import ExplainError, InputError
 
 if TYPE_CHECKING:
-    from adapters.search.tree import Candidate, Tree
+    from adapters.agents.search.tree import Candidate, Tree
     from explain.position import Position
 
 _NUMBERED = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")

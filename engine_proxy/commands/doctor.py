@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from engine_proxy.commands.options import add_settings, read_settings
-from engine_proxy.home import engine_config, error_log, stored_engines
-from engine_proxy.locate import choose_engine
+from engine_proxy.config.home import engine_config, error_log, stored_engines
+from engine_proxy.config.locate import choose_engine
 from explain.errors import InputError
 
 _GAMES = ("go", "chess")
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from engine_proxy.install.checks import check, report_failure  # `--help` need not wait for NumPy.
+    from engine_proxy.commands.install.checks import check, report_failure  # `--help` need not wait for NumPy.
 
     if arguments.name and not arguments.config:
         arguments.config = engine_config(arguments.name)

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine_proxy.commands.options import add_settings, read_settings
-from engine_proxy.commands.progress import progress_bar
-from engine_proxy.log import as_json
+from engine_proxy.render.progress import progress_bar
+from engine_proxy.service.log import as_json
 from explain.errors import InputError
 
 
@@ -27,9 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from adapters.records import read_record
+    from adapters.games.reading import read_record
     from engine_proxy.explainer import Explainer, LogError  # `--help` need not wait for NumPy.
-    from engine_proxy.render.output import check_output, write_output
+    from engine_proxy.output import check_output, write_output
     from engine_proxy.render.picture import FIGURE_METHOD
 
     if arguments.figure:

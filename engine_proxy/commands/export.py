@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.heads or arguments.weights or arguments.temperature is not None:
         raise InputError("--heads, --temperature and --weights are for a PyTorch module, given as FILE.py:NAME")
     else:
-        from adapters.networks.export import export_network
+        from adapters.agents.networks.export import export_network
 
         source = Path(arguments.source)
         export_network(source, output, size=arguments.size, name=arguments.name, encoding=arguments.encoding)
@@ -61,7 +61,7 @@ def _export_module(place: str, name: str, arguments: Namespace) -> None:
         raise InputError("a PyTorch module needs --encoding and --heads (see engine-proxy export --help)")
     if find_spec("torch") is None:
         raise InputError("exporting a module needs PyTorch: install engine-proxy again with its extra, [torch]")
-    from adapters.networks.torch_export import export_module, load_weights
+    from adapters.agents.networks.torch_export import export_module, load_weights
 
     module = _make_module(place, name)
     if arguments.weights:

@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from engine_proxy.matches.config import load_match  # `--help` need not wait for NumPy.
-    from engine_proxy.matches.match import play_match
+    from engine_proxy.runs.matches.config import load_match  # `--help` need not wait for NumPy.
+    from engine_proxy.runs.matches.match import play_match
 
     if arguments.engine:
         raise InputError("a match takes its engines from its config, and none after --")

@@ -4,8 +4,8 @@ import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from engine_proxy.home import default_config
-from engine_proxy.settings import SETTING_NAMES, Settings, load_settings
+from engine_proxy.config.home import default_config
+from engine_proxy.config.settings import SETTING_NAMES, Settings, load_settings
 from explain.methods import DEFAULT_METHOD, METHODS
 
 _SECONDS_HELP = "the time budget of one explanation, or none (default: 60 in a proxy, else 30 for slow engines only)"

@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from engine_proxy.view.report import write_report
+    from engine_proxy.web.report import write_report
 
     output = arguments.output or arguments.log.parent / f"{arguments.log.stem}.html"
     if output.suffix.lower() not in (".html", ".htm"):

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from engine_proxy.commands.install import store
+from engine_proxy.commands.install.finder import detect_game, find_engines
+from engine_proxy.commands.install.steps import steps
 from engine_proxy.commands.options import add_proxy_settings, read_settings
-from engine_proxy.home import engine_config, read_defaults
-from engine_proxy.install import store
-from engine_proxy.install.finder import detect_game, find_engines
-from engine_proxy.install.steps import steps
-from engine_proxy.locate import locate_agent
-from engine_proxy.settings import Settings
+from engine_proxy.config.home import engine_config, read_defaults
+from engine_proxy.config.locate import locate_agent
+from engine_proxy.config.settings import Settings
 from explain.errors import InputError
 
 

@@ -11,13 +11,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from adapters.agent import Agent
-from adapters.training.plan import Plan, SelfPlay, Supervised
-from engine_proxy.locate import locate_engine
+from adapters.agents.agent import Agent
+from engine_proxy.builtin.training.plan import Plan, SelfPlay, Supervised
+from engine_proxy.config.locate import locate_engine
 from explain.errors import InputError
 
 if TYPE_CHECKING:
-    from adapters.training.run import Report
+    from engine_proxy.builtin.training.run import Report
 
 _SHARES = ("top move", "waiting")
 
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     teacher = _teacher(plan, arguments)
     if not find_spec("torch"):
         raise InputError("training needs PyTorch: install engine-proxy again with its extra, [torch]")
-    from adapters.training.run import Run
+    from engine_proxy.builtin.training.run import Run
 
     interrupted = threading.Event()
 
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
 
 def load_plan(path: Path) -> Plan:
     """Relative paths in the file start from its folder."""
-    from engine_proxy.toml_file import convert_table, read_toml
+    from engine_proxy.config.toml_file import convert_table, read_toml
 
     def prepared(values: dict[str, Any]) -> dict[str, Any]:
         for name, shape in (("supervised", Supervised), ("self_play", SelfPlay)):

@@ -3,8 +3,8 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from engine_proxy.commands.options import add_proxy_settings, read_settings
-from engine_proxy.locate import locate_player
-from engine_proxy.uci.front import UciFront
+from engine_proxy.config.locate import locate_player
+from engine_proxy.fronts.uci.front import UciFront
 
 refusal = UciFront.refusal
 

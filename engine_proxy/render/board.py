@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from adapters.games.look import LOOKS
+from adapters.support.svg import CELL, FONT, MUTED, heat, text, unreached
 from engine_proxy.render.colours import point_colour
-from engine_proxy.render.looks import LOOKS
 from engine_proxy.render.selection import notable_points
-from engine_proxy.render.shapes import CELL, FONT, MUTED, heat, text, unreached
 from engine_proxy.render.text import ROLE_NAMES, describe_point, percent, plain
 from explain.explanation import NOT_REACHED, Explanation, Role
 

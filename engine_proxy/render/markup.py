@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from adapters.markup import Mark, Note
-from adapters.records import Record
+from adapters.games.reading import Record
+from adapters.records.markup import Mark, Note
 from engine_proxy.render.colours import point_colour
 from engine_proxy.render.selection import notable_points
 from engine_proxy.render.text import headline, label, reasons

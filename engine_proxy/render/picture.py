@@ -5,9 +5,9 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
+from adapters.games.look import LOOKS
+from adapters.support.svg import FONT, INK, MUTED, text
 from engine_proxy.render.board import Drawing, draw_board, draw_legend, margin
-from engine_proxy.render.looks import LOOKS
-from engine_proxy.render.shapes import FONT, INK, MUTED, text
 from engine_proxy.render.text import headline, reasons
 from explain.errors import InputError
 from explain.explanation import Explanation

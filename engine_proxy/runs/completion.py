@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine_proxy.log import rebuild
 from engine_proxy.runs.explaining import ExplainMove, Judge
-from engine_proxy.runs.index import Line, LogIndex
 from engine_proxy.runs.review import ReviewResult
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Failed, Run
 from engine_proxy.runs.workers import Bench
+from engine_proxy.service.log import rebuild
+from engine_proxy.service.log_index import Line, LogIndex
 from explain.errors import InputError
 
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from adapters.agent import Agent
-from adapters.python_agents import Board
+from adapters.agents.agent import Agent
+from adapters.agents.python_agents import Board
+from engine_proxy.config.settings import Settings
 from engine_proxy.explainer import Explainer
-from engine_proxy.runs.index import Line, digest
+from engine_proxy.fronts.subject import Subject
 from engine_proxy.runs.run import Failed
 from engine_proxy.runs.workers import Bench
-from engine_proxy.settings import Settings
-from engine_proxy.subject import Subject
+from engine_proxy.service.log_index import Line, digest
 from explain.errors import ExplainError
 from explain.evaluation import Evaluator
 

@@ -6,19 +6,19 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from adapters.history import History
-from adapters.python_agents import as_evaluator
-from adapters.record_file import check_limit, errors_about
-from adapters.records import Record, read_games
-from engine_proxy.locate import locate_agent
+from adapters.agents.python_agents import as_evaluator
+from adapters.games.reading import Record, read_games
+from adapters.records.history import History
+from adapters.records.text import check_limit, errors_about
+from adapters.support.files import refuse_overwriting
+from engine_proxy.config.locate import locate_agent
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.subject import Subject
 from engine_proxy.render.markup import annotate
-from engine_proxy.render.saving import refuse_overwriting
 from engine_proxy.runs.explaining import ExplainMove, Judge, PythonAgent
-from engine_proxy.runs.index import Line, digest
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.runs.survey import Selection, Survey
-from engine_proxy.settings import Settings
-from engine_proxy.subject import Subject
+from engine_proxy.service.log_index import Line, digest
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method

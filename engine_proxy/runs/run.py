@@ -10,13 +10,13 @@ from typing import NamedTuple, Protocol, Self
 
 from filelock import FileLock, Timeout
 
-from adapters.record_file import errors_about
-from engine_proxy.commands.progress import progress_bar
-from engine_proxy.log import Log
-from engine_proxy.render.saving import save
-from engine_proxy.runs.index import Line, LogIndex
+from adapters.records.text import errors_about
+from adapters.support.files import save
+from engine_proxy.render.progress import progress_bar
 from engine_proxy.runs.workers import Bench, Workers
-from engine_proxy.view.report import write_report
+from engine_proxy.service.log import Log
+from engine_proxy.service.log_index import Line, LogIndex
+from engine_proxy.web.report import write_report
 from explain.errors import InputError
 
 LOG_NAME = "explanations.jsonl"

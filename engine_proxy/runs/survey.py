@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from adapters.history import History
+from adapters.agents.search.policy import softmax
+from adapters.games.reading import Record
+from adapters.games.referee import referee_for
 from adapters.matches.arena import arena_for
-from adapters.records import Record
-from adapters.search.policy import softmax
-from adapters.search.referee import referee_for
+from adapters.records.history import History
 from engine_proxy.runs.explaining import Judge
-from engine_proxy.runs.index import Line
 from engine_proxy.runs.run import Failed
 from engine_proxy.runs.workers import Bench
+from engine_proxy.service.log_index import Line
 from explain.errors import EvaluatorError, ExplainError, InputError
 from explain.evaluation import Request, Result
 from explain.method import Probe

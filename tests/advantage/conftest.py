@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agent import Agent, EngineCommand
-from adapters.chess.position import ChessPosition
-from adapters.evaluators import open_evaluator
-from adapters.go.position import GoPosition
-from adapters.go.rules import Rules
+from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.evaluators import open_evaluator
+from adapters.games.chess.position import ChessPosition
+from adapters.games.go.position import GoPosition
+from adapters.games.go.rules import Rules
 from explain.driver import Driver
 from explain.method import Question
 

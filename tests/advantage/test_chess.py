@@ -6,7 +6,7 @@ import re
 import chess
 import pytest
 
-from adapters.chess.position import ChessPosition
+from adapters.games.chess.position import ChessPosition
 from benchmarks.quality_cases import chess_cases, places, removable
 from benchmarks.quality_measures import geometry, method_mapper, pooled_auc
 from engine_proxy.render.text import describe_point, headline, reasons, text_lines

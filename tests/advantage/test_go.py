@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adapters.agent import Agent
-from adapters.evaluators import open_evaluator
-from adapters.records import read_game
+from adapters.agents.agent import Agent
+from adapters.agents.evaluators import open_evaluator
+from adapters.games.reading import read_game
 from benchmarks.quality_cases import Case, ladder_cases, places
 from benchmarks.quality_measures import breaker_stands_out, early_leaders
 from engine_proxy.render.text import describe_point, headline, reasons

@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.chess.position import ChessPosition
+from adapters.games.chess.position import ChessPosition
 from benchmarks.quality_cases import ladder_cases, read_set, without
 
 LADDER = """

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agent import Agent, EngineCommand
-from adapters.evaluators import open_evaluator
+from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.evaluators import open_evaluator
 from explain.driver import Driver
 
 

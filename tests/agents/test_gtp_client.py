@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agent import EngineCommand
-from adapters.engines.channel import Channel
-from adapters.engines.gtp_client import GtpClient, Refused
-from adapters.engines.pool import Cancelled
+from adapters.agents.agent import EngineCommand
+from adapters.agents.engines.channel import Channel
+from adapters.agents.engines.gtp_client import GtpClient, Refused
+from adapters.agents.engines.pool import Cancelled
 from explain.errors import EvaluatorError
 from tests.agents.commands import wrapped
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adapters.engines import gtp_client
-from adapters.engines.gtp_board import board_commands
-from adapters.go.board import NOWHERE
-from adapters.go.position import GoPosition
+from adapters.agents.engines import gtp_client
+from adapters.agents.engines.gtp_board import board_commands
+from adapters.games.go.board import NOWHERE
+from adapters.games.go.position import GoPosition
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Request
 from tests.agents.commands import ONLY_ANALYSIS, ONLY_GENMOVE, ONLY_LZ, wrapped

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from adapters.python_agents import FunctionAgent, ModelAgent
+from adapters.agents.python_agents import FunctionAgent, ModelAgent
 from engine_proxy import EvaluatorError, Explainer, InputError, Settings
 from tests.support.resources import ROOT
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from adapters.networks.evaluator import open_network
-from adapters.search.games import play_games
-from adapters.search.policy import draw
-from adapters.search.tree import evaluate_all
+from adapters.agents.networks.evaluator import open_network
+from adapters.agents.search.games import play_games
+from adapters.agents.search.policy import draw
+from adapters.agents.search.tree import evaluate_all
 
 
 def wins_against_start(plan, folder):
     """Of 100 games, half with each colour. Both exported policies draw their moves at temperature 1."""
-    from adapters.training.run import Run
+    from engine_proxy.builtin.training.run import Run
 
     (folder / "start").mkdir(exist_ok=True)
     runs = Run(plan, folder, "cpu"), Run(plan, folder / "start", "cpu")

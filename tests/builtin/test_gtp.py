@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from engine_proxy.builtin.command import NETWORKS, builtin_engine, is_builtin_engine, is_builtin_network
 from engine_proxy.builtin.gtp_clock import Clock
-from engine_proxy.gtp.engine_view import read_diagram
-from engine_proxy.settings import Settings
+from engine_proxy.config.builtin_agent import NETWORKS, builtin_engine, is_builtin_engine, is_builtin_network
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.gtp.engine_view import read_diagram
 from tests.support.clients import Gtp
 
 COMMAND = builtin_engine("go", Settings(visits=16)).words

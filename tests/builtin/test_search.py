@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from adapters.chess.history import ChessHistory
-from adapters.go.history import GoHistory, Setup
-from adapters.python_agents import FunctionAgent, ModelAgent
-from adapters.search.evaluator import SearchEvaluator
-from adapters.search.games import Game
-from adapters.search.go_referee import black_lead
-from adapters.search.policy import draw, softmax
-from adapters.search.referee import referee_for
-from adapters.search.tree import Tree, search
+from adapters.agents.python_agents import FunctionAgent, ModelAgent
+from adapters.agents.search.evaluator import SearchEvaluator
+from adapters.agents.search.games import Game
+from adapters.agents.search.policy import draw, softmax
+from adapters.agents.search.tree import Tree, search
+from adapters.games.chess.history import ChessHistory
+from adapters.games.go.history import GoHistory, Setup
+from adapters.games.go.referee import black_lead
+from adapters.games.referee import referee_for
 from engine_proxy.builtin.player import Limits, Player
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Failure, Request

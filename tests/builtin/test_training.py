@@ -8,18 +8,18 @@ import chess
 import numpy as np
 import pytest
 
-from adapters.chess.history import ChessHistory
-from adapters.chess.position import ChessPosition
-from adapters.go.history import GoHistory, Move
-from adapters.networks.evaluator import open_network
-from adapters.records import read_games
-from adapters.search.tree import evaluate_all
-from adapters.training.examples import load_examples, make_examples, played
-from adapters.training.lessons import Lessons, read_record
-from adapters.training.plan import Plan, SelfPlay, Supervised
-from adapters.training.subject import subject_for
-from engine_proxy.builtin.command import NETWORKS
+from adapters.agents.networks.evaluator import open_network
+from adapters.agents.search.tree import evaluate_all
+from adapters.games.chess.history import ChessHistory
+from adapters.games.chess.position import ChessPosition
+from adapters.games.go.history import GoHistory, Move
+from adapters.games.reading import read_games
+from adapters.games.schooling import subject_for
+from engine_proxy.builtin.training.examples import load_examples, make_examples, played
+from engine_proxy.builtin.training.lessons import Lessons, read_record
+from engine_proxy.builtin.training.plan import Plan, SelfPlay, Supervised
 from engine_proxy.commands.train import load_plan
+from engine_proxy.config.builtin_agent import NETWORKS
 from tests.builtin.duels import wins_against_start
 from tests.conftest import required
 from tests.support.clients import PROXY, Process, run_proxy
@@ -41,7 +41,7 @@ def torch(monkeypatch):
 
 
 def train(plan, folder, rounds=None):
-    from adapters.training.run import Run
+    from engine_proxy.builtin.training.run import Run
 
     run = Run(plan, folder, "cpu")
     run.train(None, lambda: run.tallies["self_play"].rounds == rounds, lambda _: None, print)
@@ -104,8 +104,8 @@ def test_a_teacher_then_self_play_with_ctrl_c_in_between(torch, tmp_path):
 
 
 def test_an_engine_teaches_better_moves_than_the_records(stockfish, tmp_path):
-    from adapters.agent import Agent, EngineCommand
-    from adapters.evaluators import open_evaluator
+    from adapters.agents.agent import Agent, EngineCommand
+    from adapters.agents.evaluators import open_evaluator
 
     (path := tmp_path / "game.pgn").write_text("1. f3 e5 2. g4 a6 *")
     teacher = open_evaluator(Agent("chess", EngineCommand((stockfish,), tmp_path), depth=2, processes=1))
@@ -120,7 +120,7 @@ def test_an_engine_teaches_better_moves_than_the_records(stockfish, tmp_path):
 
 
 def test_symmetries_turn_the_move_with_the_board(torch):
-    from adapters.training.replay import Replay
+    from engine_proxy.builtin.training.replay import Replay
 
     def go(turn):
         points = turn(np.arange(25).reshape(5, 5)).ravel().tolist()

@@ -4,8 +4,8 @@ import chess
 import chess.engine
 import pytest
 
-from engine_proxy.builtin.command import builtin_engine
-from engine_proxy.settings import Settings
+from engine_proxy.config.builtin_agent import builtin_engine
+from engine_proxy.config.settings import Settings
 from tests.support.clients import Uci
 
 COMMAND = builtin_engine("chess", Settings(visits=16)).words

@@ -5,10 +5,10 @@ import chess
 import numpy as np
 import pytest
 
-from adapters.agent import EngineCommand
-from adapters.chess.edits import make_edit
-from adapters.chess.position import ChessPosition
-from adapters.engines.uci_pool import open_uci_pool
+from adapters.agents.agent import EngineCommand
+from adapters.agents.engines.uci_pool import open_uci_pool
+from adapters.games.chess.edits import make_edit
+from adapters.games.chess.position import ChessPosition
 from explain.evaluation import Request, Result
 
 

@@ -6,8 +6,8 @@ import chess
 import numpy as np
 import pytest
 
-from adapters.chess.history import ChessHistory
-from adapters.chess.position import ChessPosition
+from adapters.games.chess.history import ChessHistory
+from adapters.games.chess.position import ChessPosition
 from explain.errors import InputError
 
 CASTLES = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
@@ -15,7 +15,7 @@ CASTLES = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
 
 def test_a_history_imports_nothing_heavy_and_checks_nothing():
     script = (
-        "import sys; from adapters.chess.history import ChessHistory as H; H('junk').then('x').at(0);"
+        "import sys; from adapters.games.chess.history import ChessHistory as H; H('junk').then('x').at(0);"
         "print({'chess', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agent import EngineCommand
-from adapters.engines.uci_pool import open_uci_pool
+from adapters.agents.agent import EngineCommand
+from adapters.agents.engines.uci_pool import open_uci_pool
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import chess
 import psutil
 import pytest
 
-from adapters.chess.position import ChessPosition
-from adapters.engines import uci_client
-from adapters.engines.pool import process_count
+from adapters.agents.engines import uci_client
+from adapters.agents.engines.pool import process_count
+from adapters.games.chess.position import ChessPosition
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from tests.faults.processes import survivors
@@ -90,7 +90,7 @@ def test_closing_ends_the_work_and_every_process(open_pool, faulty):
 
 def test_an_engine_that_reads_nothing_dies_with_its_parent():
     script = (
-        "import pathlib, sys; from adapters.agent import EngineCommand; from adapters.engines.channel import Channel;"
+        "import pathlib, sys; from adapters.agents.agent import EngineCommand; from adapters.agents.engines.channel import Channel;"
         "words = (sys.executable, '-c', 'import time; time.sleep(600)');"
         "channel = Channel(EngineCommand(words, pathlib.Path.cwd())); print(flush=True); input()"
     )

@@ -4,9 +4,9 @@ import runpy
 import numpy as np
 import pytest
 
-from adapters.chess.position import ChessPosition
-from adapters.engines.uci_lines import depth_reached, final_variations
-from adapters.engines.uci_visits import read_visits
+from adapters.agents.engines.uci_lines import depth_reached, final_variations
+from adapters.agents.engines.uci_visits import read_visits
+from adapters.games.chess.position import ChessPosition
 from explain.evaluation import Failure, Request
 
 ITALIAN = ChessPosition.from_fen("r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4")

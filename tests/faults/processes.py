@@ -7,7 +7,7 @@ import psutil
 
 from tests.guis.readers import eventually
 
-_WORKER = "engine_proxy.proxy.worker"
+_WORKER = "engine_proxy.service.worker"
 
 
 def family(client):

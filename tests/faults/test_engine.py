@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from engine_proxy.proxy import watchdog
-from engine_proxy.proxy.watchdog import Debt, Watchdog
+from engine_proxy.fronts.relay import watchdog
+from engine_proxy.fronts.relay.watchdog import Debt, Watchdog
 from tests.faults.processes import engine_of, family, survivors, worker_of
 from tests.support.clients import PATIENCE, PROXY, Gtp, Uci
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agent import Agent, EngineCommand
-from adapters.chess.history import ChessHistory
-from engine_proxy.proxy.jobs import Job
-from engine_proxy.proxy.worker_link import WorkerLink
-from engine_proxy.query import Query
-from engine_proxy.settings import Settings
-from engine_proxy.subject import Situation
+from adapters.agents.agent import Agent, EngineCommand
+from adapters.games.chess.history import ChessHistory
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.query import Query
+from engine_proxy.fronts.subject import Situation
+from engine_proxy.service.jobs import Job
+from engine_proxy.service.worker_link import WorkerLink
 from tests.faults.processes import probe_of, survivors, worker_of
 from tests.guis.readers import eventually
 from tests.support.clients import Gtp, Uci

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sgfmill import boards
 
-from adapters.go.history import GoHistory, Move, Setup
-from adapters.go.position import GoPosition
-from adapters.go.rules import RULE_SETS
+from adapters.games.go.history import GoHistory, Move, Setup
+from adapters.games.go.position import GoPosition
+from adapters.games.go.rules import RULE_SETS
 from explain.errors import InputError
 from tests.support.go_games import drawn, game, play_randomly
 

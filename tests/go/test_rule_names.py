@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.go.rules import parse_rules
+from adapters.games.go.rules import parse_rules
 from explain.errors import InputError
 
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from engine_proxy import Explainer, InputError, read_log
-from engine_proxy.log import Log, pending_records, rebuild
+from engine_proxy.service.log import Log, pending_records, rebuild
 from tests.guis.readers import eventually, finished_records
 from tests.support.clients import Gtp, Uci
 
@@ -80,7 +80,7 @@ def test_the_page_follows_played_moves_and_the_worker_yields_to_the_engine(katag
         eventually(lambda: ("C3", 1) in [(record["move"], record["ply"]) for record in finished_records(log)])
         assert f"engine-proxy: the live page is at {eventually(browser)}" in gtp.errors
         children = psutil.Process(gtp.process.pid).children()
-        (worker,) = (child for child in children if "engine_proxy.proxy.worker" in child.cmdline())
+        (worker,) = (child for child in children if "engine_proxy.service.worker" in child.cmdline())
         assert sys.platform == "win32" or worker.nice() == min(os.nice(0) + 3, 19)
 
 

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from engine_proxy.gtp.info import Outlook
-from engine_proxy.gtp.lizzie import acceptable_version
+from engine_proxy.fronts.gtp.info import Outlook
+from engine_proxy.fronts.gtp.lizzie import acceptable_version
 from tests.guis.readers import check_for_lizzie, entries, eventually, notable
 from tests.support import katago_files
 from tests.support.clients import Gtp

@@ -7,14 +7,14 @@ import sys
 import pytest
 
 CALLER = """\
-from adapters.compiled import kernel
+from adapters.support.compiled import kernel
 from callee import step
 
 @kernel
 def stepped(x):
     return step(x)
 """
-CALLEE = "from adapters.compiled import helper\n\n@helper\ndef step(x):\n    return x + {}\n"
+CALLEE = "from adapters.support.compiled import helper\n\n@helper\ndef step(x):\n    return x + {}\n"
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); "
 
 

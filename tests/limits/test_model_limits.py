@@ -4,7 +4,7 @@ import struct
 import onnx
 import pytest
 
-from adapters.networks.model_file import MAX_PARTS
+from adapters.agents.networks.model_file import MAX_PARTS
 from explain.errors import EvaluatorError
 from tests.support import greedy_models as greedy
 from tests.support import katago_files

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from adapters.agent import EngineCommand
-from adapters.networks.discovery import find_network, find_profile
+from adapters.agents.agent import EngineCommand
+from adapters.agents.networks.discovery import find_network, find_profile
 
 
 @pytest.fixture

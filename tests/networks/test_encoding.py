@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from adapters.go import ladders
-from adapters.networks.encodings import ENCODINGS
+from adapters.agents.networks.encodings import ENCODINGS
+from adapters.games.go import ladders
 from tests.support.go_games import drawn, game, play_randomly
 from tests.support.katago_oracle import ladder_histories
 

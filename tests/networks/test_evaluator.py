@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from adapters.networks import devices, graph_cache, runtime
-from adapters.networks.evaluator import open_network
+from adapters.agents.networks import devices, graph_cache, runtime
+from adapters.agents.networks.evaluator import open_network
 from explain.errors import EvaluatorError
 from explain.evaluation import Request
 from tests.support.go_games import game
@@ -17,8 +17,8 @@ from tests.support.resources import ROOT
 SCRIPT = """
 import sys
 from pathlib import Path
-from adapters.go.history import GoHistory
-from adapters.networks.evaluator import open_network
+from adapters.games.go.history import GoHistory
+from adapters.agents.networks.evaluator import open_network
 from explain.evaluation import Request
 evaluator = open_network(Path(sys.argv[1]), game="go", device="auto", kind="network")
 (result,) = evaluator.evaluate([Request(GoHistory().position())], lambda: False)

@@ -9,9 +9,9 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from adapters.chess.position import ChessPosition
-from adapters.networks.encodings import ENCODINGS
-from adapters.networks.evaluator import open_network
+from adapters.agents.networks.encodings import ENCODINGS
+from adapters.agents.networks.evaluator import open_network
+from adapters.games.chess.position import ChessPosition
 from engine_proxy.cli import main
 from explain.errors import InputError
 from tests.support import katago_files, lc0_files, leela_zero_files
@@ -42,7 +42,7 @@ def export(capsys, monkeypatch, tmp_path):
 @pytest.fixture
 def exported(torch, tmp_path):
     """Exports a function as a module."""
-    from adapters.networks.torch_export import export_module
+    from adapters.agents.networks.torch_export import export_module
 
     def run(function, **contract):
         module = type("Module", (torch.nn.Module,), {"forward": lambda self, *inputs: function(*inputs)})()

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from adapters.networks import model_file
+from adapters.agents.networks import model_file
 from tests.support.katago_files import Shape, write_network
 from tests.support.networks import assert_refused
 

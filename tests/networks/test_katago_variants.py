@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 import pytest
 
-from adapters.networks import runtime
-from adapters.networks.evaluator import open_network
-from adapters.networks.graph import Graph
-from adapters.networks.graph_cache import Model
-from adapters.networks.katago import builder, reader
-from adapters.networks.model_file import unpacked
+from adapters.agents.networks import runtime
+from adapters.agents.networks.evaluator import open_network
+from adapters.agents.networks.graph import Graph
+from adapters.agents.networks.graph_cache import Model
+from adapters.agents.networks.katago import builder, reader
+from adapters.agents.networks.model_file import unpacked
 from explain.errors import EvaluatorError
 from tests.support import katago_files, leela_zero_files
 from tests.support import katago_oracle as oracle

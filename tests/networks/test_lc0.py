@@ -9,10 +9,10 @@ import chess
 import numpy as np
 import pytest
 
-from adapters.chess.position import ChessPosition
-from adapters.networks.encodings import ENCODINGS
-from adapters.networks.lc0 import moves
-from adapters.networks.lc0.encoding import INPUT_FORMATS, encoding_name
+from adapters.agents.networks.encodings import ENCODINGS
+from adapters.agents.networks.lc0 import moves
+from adapters.agents.networks.lc0.encoding import INPUT_FORMATS, encoding_name
+from adapters.games.chess.position import ChessPosition
 from tests.support.lc0_files import DESIGNS, encoded, network_message, write_message, write_network
 from tests.support.networks import assert_refused, assert_same, evaluate
 

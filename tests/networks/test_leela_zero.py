@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from adapters.networks.encodings import ENCODINGS
+from adapters.agents.networks.encodings import ENCODINGS
 from explain.errors import EvaluatorError
 from tests.support.go_games import game, play_randomly
 from tests.support.katago_oracle import probabilities

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from adapters.chess.position import ChessPosition
-from adapters.networks.evaluator import open_network
-from adapters.networks.export import export_network
-from adapters.networks.families import NetworkFile
-from adapters.networks.graph import Graph
-from adapters.networks.onnx_files.embedding import embed
+from adapters.agents.networks.evaluator import open_network
+from adapters.agents.networks.export import export_network
+from adapters.agents.networks.families import NetworkFile
+from adapters.agents.networks.graph import Graph
+from adapters.agents.networks.onnx_files.embedding import embed
+from adapters.games.chess.position import ChessPosition
 from explain.errors import EvaluatorError
 from tests.support import katago_files, lc0_files
 from tests.support.go_games import game

@@ -6,8 +6,8 @@ import chess.pgn
 import pytest
 from sgfmill import sgf_grammar
 
-from adapters.markup import Mark, Note
-from adapters.records import read_games, read_record
+from adapters.games.reading import read_games, read_record
+from adapters.records.markup import Mark, Note
 from engine_proxy import InputError
 from engine_proxy.render.colours import point_colour
 from engine_proxy.render.markup import annotate

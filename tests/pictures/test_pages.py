@@ -9,10 +9,10 @@ import msgspec
 import pytest
 
 from engine_proxy import InputError
-from engine_proxy.log import Log, as_json
 from engine_proxy.render.text import describe_point, headline
-from engine_proxy.view.report import as_html, write_report
-from engine_proxy.view.server import KEPT_MOVES, LivePage
+from engine_proxy.service.log import Log, as_json
+from engine_proxy.web.report import as_html, write_report
+from engine_proxy.web.server import KEPT_MOVES, LivePage
 
 NAME = "</script><img src=x onerror=alert(1)> 李"
 
@@ -80,7 +80,7 @@ def test_the_server_is_bounded_and_frees_its_port(live, go_map):
 def test_the_server_is_silent_even_on_a_bad_request():
     script = """
 import socket, urllib.parse, urllib.request
-from engine_proxy.view.server import LivePage
+from engine_proxy.web.server import LivePage
 live = LivePage()
 urllib.request.urlopen(live.url).read()
 with socket.create_connection(("127.0.0.1", urllib.parse.urlsplit(live.url).port)) as link:

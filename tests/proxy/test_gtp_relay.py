@@ -105,5 +105,5 @@ def test_the_handshake_imports_nothing_heavy(gnugo):
     command = [sys.executable, "-X", "importtime", "-m", "engine_proxy", "gtp", "--", gnugo, "--mode", "gtp"]
     done = subprocess.run(command, input="name\nlist_commands\nquit\n", capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "engine_proxy.gtp.front" in imported
+    assert "engine_proxy.fronts.gtp.front" in imported
     assert not imported & {"numpy", "numba", "onnx", "onnxruntime", "chess", "rich"}

@@ -4,8 +4,8 @@ import chess
 import chess.pgn
 import pytest
 
-from adapters.chess.history import ChessHistory
-from adapters.records import read_game, read_games
+from adapters.games.chess.history import ChessHistory
+from adapters.games.reading import read_game, read_games
 from explain.errors import InputError
 
 MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O"

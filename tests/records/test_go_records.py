@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from sgfmill import sgf
 
-from adapters.go.history import GoHistory, Move, Setup
-from adapters.go.records import load_sgf, parse_sgf
-from adapters.go.rules import RULE_SETS, Rules
-from adapters.records import read_game, read_games
+from adapters.games.go.history import GoHistory, Move, Setup
+from adapters.games.go.rules import RULE_SETS, Rules
+from adapters.games.go.sgf import load_sgf, parse_sgf
+from adapters.games.reading import read_game, read_games
 from explain.errors import InputError
 
 
@@ -167,7 +167,7 @@ def test_load_sgf_fills_in_only_what_the_file_leaves_out(saved, tmp_path):
 
 
 def test_load_sgf_imports_nothing_heavy():
-    script = "import sys, adapters.go.records; print({'chess', 'numba', 'numpy', 'pysgf'} & set(sys.modules))"
+    script = "import sys, adapters.games.go.sgf; print({'chess', 'numba', 'numpy', 'pysgf'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

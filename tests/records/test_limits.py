@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from adapters import record_file
-from adapters.record_file import MAX_CHARACTERS, MAX_MOVES, MAX_NESTING, MAX_TOKENS
-from adapters.records import read_game, read_games
+from adapters.games.reading import read_game, read_games
+from adapters.records import text as record_file
+from adapters.records.text import MAX_CHARACTERS, MAX_MOVES, MAX_NESTING, MAX_TOKENS
 from explain.errors import InputError
 
 SAMPLES = {

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from engine_proxy import log
-from engine_proxy.log import Log, read_log
-from engine_proxy.settings import load_settings
+from engine_proxy.config.settings import load_settings
+from engine_proxy.service import log
+from engine_proxy.service.log import Log, read_log
 from explain.errors import InputError
 
 FIRST, LAST = '{"id": "a", "name": "é"}\n', '{"id": "b"}\n'

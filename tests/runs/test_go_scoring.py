@@ -1,12 +1,12 @@
 import pytest
 
-from adapters.go.history import GoHistory, Setup
-from adapters.go.rules import RULE_SETS
-from adapters.matches.go_scoring import conclude, count
-from adapters.matches.gtp_player import GtpPlayer
-from adapters.matches.player import Limits, Reply
-from adapters.matches.table import Conduct, Table
-from engine_proxy.locate import locate_engine
+from adapters.agents.contestant import Limits, Reply
+from adapters.agents.engines.gtp_player import GtpPlayer
+from adapters.games.go.history import GoHistory, Setup
+from adapters.games.go.rules import RULE_SETS
+from adapters.games.go.scoring import conclude, count
+from engine_proxy.config.locate import locate_engine
+from engine_proxy.runs.matches.table import Conduct, Table
 
 # Black has 28 points and White 21, once the stones on A4 and G4 are taken off.
 DEAD_ON_BOTH_SIDES = ["...XO..", "..XXOO.", "...XO..", "O..XO.X", "...XO..", "..XXOO.", "...XO.."]

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from engine_proxy import InputError
-from engine_proxy.matches.config import Match, PythonPlayer
-from engine_proxy.matches.match import play_match
+from engine_proxy.runs.matches.config import Match, PythonPlayer
+from engine_proxy.runs.matches.match import play_match
 from engine_proxy.runs.run import Run
 from tests.conftest import required
 from tests.runs.commands import assert_every_move_is_explained, games_and_moves, lines_of, start, wait_for_lines

@@ -10,11 +10,11 @@ import pytest
 from sgfmill import sgf
 
 from engine_proxy import InputError, Settings
-from engine_proxy.matches.config import Match, Player, PythonPlayer, load_match
-from engine_proxy.matches.match import play_match
-from engine_proxy.matches.openings import Openings
-from engine_proxy.matches.playing import _mistakes
-from engine_proxy.matches.result import elo, score_interval
+from engine_proxy.runs.matches.config import Match, Player, PythonPlayer, load_match
+from engine_proxy.runs.matches.match import play_match
+from engine_proxy.runs.matches.openings import Openings
+from engine_proxy.runs.matches.playing import _mistakes
+from engine_proxy.runs.matches.result import elo, score_interval
 from tests.runs.commands import assert_every_move_is_explained, games_and_moves, lines_of
 from tests.support.clients import run_proxy
 from tests.support.resources import ROOT

@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from adapters.networks import devices, loading
-from adapters.networks.families import NetworkFile
-from adapters.networks.fast import lanes, plan
-from adapters.networks.fast.fusion import Fusion
-from adapters.networks.fast.program import Program
-from adapters.networks.fast.stored import compiled_plan
-from adapters.networks.graph import Graph
-from adapters.networks.graph_cache import Model
-from adapters.networks.layers import Convolution, Dense, Norm
+from adapters.agents.networks import devices, loading
+from adapters.agents.networks.families import NetworkFile
+from adapters.agents.networks.fast import lanes, plan
+from adapters.agents.networks.fast.fusion import Fusion
+from adapters.agents.networks.fast.program import Program
+from adapters.agents.networks.fast.stored import compiled_plan
+from adapters.agents.networks.graph import Graph
+from adapters.agents.networks.graph_cache import Model
+from adapters.agents.networks.layers import Convolution, Dense, Norm
 from explain.errors import EvaluatorError
 from tests.support import katago_files
 
@@ -210,12 +210,12 @@ def test_what_pytorch_writes_for_padding_and_mish_is_fused():
 
 
 def test_lanes_follow_the_processor_that_numba_is_told_to_compile_for():
-    code = "from adapters.networks.fast.lanes import *\nassert (IS_SUPPORTED, WIDTH) == (False, 16)"
+    code = "from adapters.agents.networks.fast.lanes import *\nassert (IS_SUPPORTED, WIDTH) == (False, 16)"
     subprocess.run([sys.executable, "-c", code], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
 
 
 def test_code_that_fails_to_compile_leaves_the_work_to_onnx_runtime(monkeypatch, at_any_cost):
-    monkeypatch.setattr("adapters.networks.fast.program.convolve", None)
+    monkeypatch.setattr("adapters.agents.networks.fast.program.convolve", None)
     runner, shortfall = loading.load(tangle(0), devices.CPU)
     assert "could not be compiled" in shortfall and "not callable" in shortfall
     assert not isinstance(runner, Program) and runner.run(sparse_inputs(runner, 2), None)["output0"].any()

@@ -7,11 +7,11 @@ import onnx
 import onnxruntime
 import pytest
 
-from adapters.networks import devices, loading, runtime
-from adapters.networks.fast.stored import winograd_graph
-from adapters.networks.graph import Graph
-from adapters.networks.graph_cache import Model
-from adapters.networks.layers import Convolution, Norm
+from adapters.agents.networks import devices, loading, runtime
+from adapters.agents.networks.fast.stored import winograd_graph
+from adapters.agents.networks.graph import Graph
+from adapters.agents.networks.graph_cache import Model
+from adapters.agents.networks.layers import Convolution, Norm
 from explain.errors import EvaluatorError
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine_proxy import Explanation, as_text, read_log
-from engine_proxy.log import rebuild
+from engine_proxy.service.log import rebuild
 from tests.conftest import required
 from tests.support.clients import Gtp, Uci, run_proxy
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from adapters.networks.evaluator import open_network
+from adapters.agents.networks.evaluator import open_network
 from explain.errors import EvaluatorError
 from explain.evaluation import Request
 

@@ -1,11 +1,11 @@
 """The arguments of `explain`, from the line to the moves that they name on a board."""
 
-from adapters.chess.history import ChessHistory
-from adapters.go.history import GoHistory
-from engine_proxy.gtp.lines import parse_command
-from engine_proxy.proxy.streams import decoded
-from engine_proxy.query import overlay_after, parse_query
-from engine_proxy.subject import Choice, Situation, resolve
+from adapters.games.chess.history import ChessHistory
+from adapters.games.go.history import GoHistory
+from engine_proxy.fronts.gtp.lines import parse_command
+from engine_proxy.fronts.query import overlay_after, parse_query
+from engine_proxy.fronts.relay.streams import decoded
+from engine_proxy.fronts.subject import Choice, Situation, resolve
 from explain.methods import METHODS
 from tests.limits.fuzzers.text import as_line, sometimes_spoilt
 

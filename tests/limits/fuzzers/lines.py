@@ -3,16 +3,16 @@
 import json
 from contextlib import suppress
 
-from adapters.engines import uci_lines
-from engine_proxy.gtp import info, lizzie
-from engine_proxy.gtp import mirror as gtp_mirror
-from engine_proxy.gtp.engine_view import read_view
-from engine_proxy.gtp.guis import Gui
-from engine_proxy.gtp.lines import Exchange, Replies, parse_command, reply
-from engine_proxy.proxy.streams import decoded
-from engine_proxy.query import Query
-from engine_proxy.subject import resolve
-from engine_proxy.uci import mirror as uci_mirror
+from adapters.agents.engines import uci_lines
+from engine_proxy.fronts.gtp import info, lizzie
+from engine_proxy.fronts.gtp import mirror as gtp_mirror
+from engine_proxy.fronts.gtp.engine_view import read_view
+from engine_proxy.fronts.gtp.guis import Gui
+from engine_proxy.fronts.gtp.lines import Exchange, Replies, parse_command, reply
+from engine_proxy.fronts.query import Query
+from engine_proxy.fronts.relay.streams import decoded
+from engine_proxy.fronts.subject import resolve
+from engine_proxy.fronts.uci import mirror as uci_mirror
 from explain.errors import InputError
 from tests.limits.fuzzers.text import as_line, sometimes_spoilt
 

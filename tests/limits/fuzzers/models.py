@@ -8,10 +8,10 @@ import shutil
 
 import onnx
 
-from adapters.cache import cache_folder
-from adapters.chess.position import ChessPosition
-from adapters.networks.export import export_network
-from adapters.networks.families import NetworkFile
+from adapters.agents.networks.export import export_network
+from adapters.agents.networks.families import NetworkFile
+from adapters.games.chess.position import ChessPosition
+from adapters.support.cache import cache_folder
 from tests.networks.test_onnx_files import as_katago_writes, as_lc0_writes, stated, value_model
 from tests.support import greedy_models, katago_files, lc0_files, leela_zero_files
 from tests.support.go_games import game

@@ -1,0 +1,1 @@
+"""All that makes an evaluator or a player."""

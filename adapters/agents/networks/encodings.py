@@ -1,0 +1,13 @@
+"""The encodings that a network may name. Importing the table loads the rules of no game."""
+
+from adapters.agents.networks.encoding import Encoding
+from adapters.agents.networks.katago.encoding import KATAGO_ENCODINGS
+from adapters.agents.networks.lc0.encoding import LC0_ENCODINGS
+from adapters.agents.networks.leela_zero.encoding import AlphaGoZeroEncoding, LeelaZeroEncoding
+
+ENCODINGS: dict[str, Encoding] = {
+    "alphago-zero": AlphaGoZeroEncoding(),
+    "leela-zero": LeelaZeroEncoding(),
+    **KATAGO_ENCODINGS,
+    **LC0_ENCODINGS,
+}

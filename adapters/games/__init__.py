@@ -1,0 +1,1 @@
+"""The rules, records and look of each game, behind one interface."""

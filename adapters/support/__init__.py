@@ -1,0 +1,1 @@
+"""Processes, files, caches and compiling. It knows no game and no agent."""

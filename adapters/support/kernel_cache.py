@@ -1,0 +1,57 @@
+"""Keeps compiled code where Numba does, in files that cannot be mistaken.
+
+Numba's own files outlive a change to a callee in another module, fail when damaged or when the disk is full, and can
+pair one signature with another's code if two processes write at once.
+"""
+
+import hashlib
+import inspect
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import caching, serialize
+
+from adapters.sealed import read_sealed, seal
+
+
+class KernelCache(caching.FunctionCache):
+    """A kernel may use code from its own folder, from this one, and from that of Go."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)  # type: ignore[no-untyped-call]
+        here = Path(__file__).parent
+        sources = map(_hash_sources, [here, here.parent / "games/go", Path(inspect.getfile(function)).parent])
+        stamp = repr([*sources, numba.__version__, np.__version__])
+        self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+
+
+class _Files:
+    """One for each signature and processor. A torn write breaks the seal, so writers need no lock."""
+
+    def __init__(self, stem: Path, stamp: str) -> None:
+        self._stem, self._stamp = stem, stamp
+
+    def load(self, key: object) -> Any:
+        content = read_sealed(self._path(key), self._stamp)
+        return pickle.loads(content) if content else None
+
+    def save(self, key: object, code: object) -> None:
+        self._path(key).write_bytes(seal(serialize.dumps(code), self._stamp))  # type: ignore[no-untyped-call]
+
+    def _path(self, key: object) -> Path:
+        return Path(f"{self._stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel")
+
+
+@cache
+def _hash_sources(folder: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()

@@ -1,0 +1,76 @@
+"""Writes the user's configs and launchers."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from distlib.scripts import ScriptMaker
+
+from engine_proxy.config.home import defaults_file, engine_config, home_folder
+from engine_proxy.config.settings import load_settings
+from explain.errors import InputError
+
+PROTOCOLS = {"go": "gtp", "chess": "uci"}
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+_LAUNCHER = """import sys
+
+from engine_proxy.cli import main
+
+if __name__ == "__main__":
+    main([*{words}, *sys.argv[1:]])
+"""
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(f"the name {name!r} must be up to 64 letters, digits, hyphens and underscores")
+
+
+def free_name(words: tuple[str, ...]) -> str:
+    """The program's name, numbered if another command is stored under it."""
+    stem = re.sub(r"[^a-z0-9]+", "-", Path(words[0]).stem.lower()).strip("-")[:50] or "engine"
+    name, number = stem, 1
+    while engine_config(name).exists() and tuple(load_settings(engine_config(name)).engine) != words:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def store_engine(name: str, values: Mapping[str, Any]) -> None:
+    _update(engine_config(name), values, "Any setting of engine-proxy may be added here.")
+
+
+def store_default(game: str, name: str) -> None:
+    _update(defaults_file(), {game: name}, "The engine that each game uses when none is given.")
+
+
+def write_launcher(name: str, game: str) -> Path:
+    """A program that needs no arguments: an `.exe` on Windows, and elsewhere a script."""
+    maker = ScriptMaker(None, str(home_folder() / "launchers"))
+    maker.clobber, maker.set_mode, maker.variants = True, True, {""}
+    words = [PROTOCOLS[game], "--config", str(engine_config(name))]
+    maker.script_template = _LAUNCHER.format(words=ascii(words)).replace("%", "%%")
+    try:
+        return Path(maker.make(f"explain-{name} = engine_proxy.cli:main")[0])
+    except OSError as error:
+        raise InputError(f"cannot write a launcher in {maker.target_dir}: {error.strerror}") from error
+
+
+def _update(path: Path, values: Mapping[str, Any], comment: str) -> None:
+    """Keeps the user's other settings and comments. A value of None removes its key."""
+    try:
+        document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else f"# {comment}\n")
+        for key, value in values.items():
+            if value is None:
+                document.pop(key, None)
+            else:
+                document[key] = value
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".new")
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+        draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot update {path}: {error}") from error

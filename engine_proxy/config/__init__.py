@@ -1,0 +1,1 @@
+"""Settings, the user's own folder, and the agent that they name."""

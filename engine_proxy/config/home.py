@@ -1,0 +1,51 @@
+"""The user's own folder: a config for each engine that `setup` stored, their launchers, and the log of errors."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """The name of the stored engine that each game uses when none is given."""
+
+    go: str | None = None
+    chess: str | None = None
+
+
+def home_folder() -> Path:
+    import platformdirs  # A proxy that is given its engine never asks.
+
+    chosen = os.environ.get("ENGINE_PROXY_HOME")
+    return Path(chosen or platformdirs.user_config_dir("engine-proxy", appauthor=False)).absolute()
+
+
+def engine_config(name: str) -> Path:
+    return home_folder() / "engines" / f"{name}.toml"
+
+
+def stored_engines() -> list[str]:
+    return sorted(path.stem for path in (home_folder() / "engines").glob("*.toml"))
+
+
+def defaults_file() -> Path:
+    return home_folder() / "defaults.toml"
+
+
+def error_log() -> Path:
+    return home_folder() / "errors.log"
+
+
+def read_defaults() -> Defaults:
+    if not defaults_file().is_file():
+        return Defaults()
+    from engine_proxy.config.toml_file import (
+        read_toml,  # Without a file, the handshake need not wait for its libraries.
+    )
+
+    return read_toml(defaults_file(), Defaults, dict)
+
+
+def default_config(game: str) -> Path | None:
+    name = getattr(read_defaults(), game, None)
+    return engine_config(name) if name else None

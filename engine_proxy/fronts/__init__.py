@@ -1,0 +1,1 @@
+"""The protocols. Nothing here imports anything heavy before the first explanation."""

@@ -1,0 +1,241 @@
+"""Follows a game of Go with automatic explanations, and draws them in the client's analysis."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from engine_proxy.fronts.automatic import KEPT_MAPS, Task
+from engine_proxy.fronts.gtp import lizzie, sabaki
+from engine_proxy.fronts.gtp.engine_view import read_view
+from engine_proxy.fronts.gtp.info import Outlook, top_move
+from engine_proxy.fronts.gtp.lines import Command, Exchange, reply_start
+from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS
+from engine_proxy.fronts.query import Query
+from engine_proxy.fronts.relay.caveats import caveats
+from engine_proxy.fronts.relay.streams import decoded, encoded, in_background
+from engine_proxy.fronts.subject import Choice, Situation
+from engine_proxy.render.text import plain
+from engine_proxy.service.jobs import Answer
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+if TYPE_CHECKING:
+    from engine_proxy.fronts.gtp.front import GtpFront
+
+_SETTLING_SECONDS = 1.0
+"""How long the analysis must keep a new top move before that one is explained in place of the earlier."""
+_STEPPING_SECONDS = 0.25
+"""How long a position that nobody analyses must stay on the board before the live page explains it."""
+_SHORTEST_INTERVAL = 10
+"""In hundredths of a second, between the lines of analysis that we supply."""
+
+
+@dataclass
+class _Visit:
+    """What is kept of a position's analysis, so that stepping back to it draws at once."""
+
+    real: str | None = None
+    move: str | None = None
+    """The top move that is being explained; None for the evaluator's best."""
+
+
+class _Analysis:
+    """One reply to an analysis command. All of it runs under the lock of the automatic work."""
+
+    def __init__(self, front: "GtpFront", command: Command, visit: _Visit, *, supplied: bool) -> None:
+        self.supplied, self.visit = supplied, visit
+        self.closed = threading.Event()
+        """Once set, the client has moved on and only the engine's own last lines are still written."""
+        self._front, self._command = front, command
+        self._query = front.overlay or Query("next")
+        self._draws = supplied or front.overlay is not None
+        self._situation: Situation | None = None
+        self._map: Explanation | None = None
+        self._failed = False
+        self._top: tuple[str | None, float] = None, 0.0
+
+    def start(self, situation: Situation) -> None:
+        self._situation = situation
+        history, move = situation.history, self.visit.move if self._query.target == "next" else None
+        asked = Situation(history, analysis=Choice(history, move) if move else None, diagram=situation.diagram)
+        job = self._front.job(self._query, asked, partial=True)
+        game_id = self._front.game_id(self._front.mirror.game_number)
+        self._front.automatic.want(Task(job, game_id, on_map=self._on_map, on_end=self.fail))
+
+    def fail(self, reason: str | None) -> None:
+        """The engine's own analysis comes back."""
+        if reason:
+            self._failed = True
+            self._write([f"explain: {plain(reason)}"])
+            self.draw()
+
+    def on_real_line(self, line: bytes) -> None:
+        self.visit.real = decoded(line).rstrip()
+        shown = self._line() if self._draws else self.visit.real
+        if shown:
+            self._front.client.write(line if shown == self.visit.real else encoded([shown]))
+        self._follow_top_move(top_move(self.visit.real))
+
+    def draw(self) -> None:
+        if line := self._line():
+            self._write([line])
+
+    def _line(self) -> str | None:
+        real, decimal = self.visit.real, self._command.name.startswith("kata")
+        visits = self._front.gui.draws_visits(self._command)
+        if self._map and (self.supplied or (real is None and visits and self._knows_the_winrate(self._map))):
+            outlook = Outlook.assessed(self._map)
+            outlook = outlook if self._query.target == "next" else outlook.reversed()
+            return sabaki.heat_line(self._map, outlook, decimal=decimal)
+        if self.supplied:
+            return lizzie.STARTING_LINE if self._failed and not visits else None
+        if real is None or self._failed:
+            return real
+        return (sabaki.redraw if visits else lizzie.redraw)(self._map, real, decimal=decimal)
+
+    def _knows_the_winrate(self, explanation: Explanation) -> bool:
+        """Until a slow engine reports, the network that it searches with can speak for this very position."""
+        evaluator = explanation.evaluator
+        is_own = evaluator.kind == "network" and "profile" not in evaluator.settings
+        return is_own and self._query.target == "next" and explanation.assessment.get("win") is not None
+
+    def _write(self, lines: list[str]) -> None:
+        if self._draws and not self.closed.is_set():
+            self._front.client.write(encoded(lines))
+
+    def _on_map(self, answer: Answer) -> None:
+        if self._map is None:
+            self._write([f"explain: {text}" for text in caveats(answer.explanation)])
+        self._map, self._failed = answer.explanation, False
+        self.draw()
+
+    def _follow_top_move(self, move: str | None) -> None:
+        if move != self._top[0]:
+            self._top = move, time.monotonic()
+        # Before the first map, a fresh start would throw away work on what is nearly always the same move.
+        if move is None or self._map is None or self._query.target != "next" or self.closed.is_set():
+            return
+        has_settled = self.visit.move is None or time.monotonic() - self._top[1] >= _SETTLING_SECONDS
+        if has_settled and move != (self.visit.move or self._map.move) and self._situation and not self._failed:
+            self.visit.move = move
+            self.start(self._situation)
+
+
+class Follower:
+    def __init__(self, front: "GtpFront") -> None:
+        self.supplies_analysis = False
+        self.changes = 0
+        self._front, self._lock = front, front.automatic.lock
+        self._latest: Exchange | None = None
+        self._relayed: Exchange | None = None
+        self._analysis: _Analysis | None = None
+        self._owes_an_end = False
+        self._visits: Callable[[object], _Visit] = lru_cache(KEPT_MAPS)(lambda _: _Visit())
+
+    @property
+    def is_active(self) -> bool:
+        front = self._front
+        return bool(front.overlay or front.outlets.page or front.settings.every_move)
+
+    def before_line(self, exchange: Exchange | None) -> None:
+        """Any line from the client ends an analysis, and some end the work on the position."""
+        with self._lock:
+            self._latest = exchange
+            if self._analysis:
+                self._analysis.closed.set()
+            if self._owes_an_end:
+                self._owes_an_end = False
+                self._front.client.write(b"\n")
+            if exchange and exchange.command.name in CHANGES:
+                self.changes += 1
+                self._front.automatic.move_on()
+            if exchange:
+                exchange.changes = self.changes
+
+    def relay_analysis(self, exchange: Exchange, line: bytes) -> None:
+        if exchange is not self._relayed:
+            self._relayed = exchange
+            self._open(exchange, line)
+            return
+        analysis = self._analysis
+        if analysis is None:
+            self._front.client.write(line)
+            return
+        with self._lock:
+            if line.startswith(b"info "):
+                analysis.on_real_line(line)
+            elif line.strip():
+                self._front.client.write(line)
+            elif analysis.supplied and not analysis.closed.is_set():
+                self._owes_an_end = True
+            else:
+                analysis.closed.set()
+                self._front.client.write(line)
+
+    def decision_task(self, exchange: Exchange) -> Task | None:
+        front = self._front
+        if exchange.command.name not in DECISIONS or not (front.settings.every_move or front.outlets.page):
+            return None
+        try:
+            decision = self._situation(exchange).decision
+        except InputError as error:
+            front.warn(str(error))
+            return None
+        return front.decision_task(decision, front.mirror.game_number) if decision else None
+
+    def stepping_task(self, exchange: Exchange) -> Task | None:
+        """The live page also follows moves that the engine neither makes nor analyses."""
+        front = self._front
+        if not front.outlets.page or exchange.command.name not in CHANGES or exchange.changes != self.changes:
+            return None
+        try:
+            history = self._situation(exchange).history
+        except InputError:
+            return None
+        job = front.job(Query("last"), Situation(history))
+        return Task(job, front.game_id(front.mirror.game_number), _STEPPING_SECONDS) if history.ply else None
+
+    def start(self, task: Task, exchange: Exchange) -> None:
+        with self._lock:
+            if exchange.changes == self.changes and not self._front.quitting:
+                self._front.automatic.want(task)
+
+    def _open(self, exchange: Exchange, header: bytes) -> None:
+        front, command = self._front, exchange.command
+        supplied = not exchange.accepted and command.name == "lz-analyze" and b"unknown command" in header.lower()
+        if supplied:
+            exchange.accepted = self.supplies_analysis = True
+        front.client.write(reply_start(command, []) if supplied else header)
+        with self._lock:
+            self._analysis = None
+            if not exchange.accepted or not (supplied or front.overlay or front.outlets.page):
+                return
+            front.mirror.follow(exchange)  # Its colour decides the side to move.
+            try:
+                situation = self._situation(exchange)
+            except InputError as error:
+                self._begin(exchange, _Visit(), supplied).fail(str(error))
+                return
+            analysis = self._begin(exchange, self._visits((situation.history, command.name)), supplied)
+            if not analysis.closed.is_set():
+                analysis.start(situation)
+
+    def _begin(self, exchange: Exchange, visit: _Visit, supplied: bool) -> _Analysis:
+        analysis = self._analysis = _Analysis(self._front, exchange.command, visit, supplied=supplied)
+        if self._latest is not exchange:
+            analysis.closed.set()
+        elif supplied:
+            in_background(lambda: self._repeat(analysis, exchange.command))
+        return analysis
+
+    def _repeat(self, analysis: _Analysis, command: Command) -> None:
+        hundredths = next((int(word) for word in command.arguments if word.isdecimal() and len(word) < 7), 100)
+        while not analysis.closed.wait(max(hundredths, _SHORTEST_INTERVAL) / 100):
+            with self._lock:
+                analysis.draw()
+
+    def _situation(self, exchange: Exchange) -> Situation:
+        return self._front.mirror.situation(read_view(exchange.questions))

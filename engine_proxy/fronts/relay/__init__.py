@@ -1,0 +1,1 @@
+"""Passes lines between a client and its engine. It knows no protocol."""

@@ -1,0 +1,60 @@
+"""Decides which move, in which position, an `explain` command means."""
+
+from typing import NamedTuple
+
+from adapters.records.history import History
+from engine_proxy.fronts.query import Query
+from explain.errors import InputError
+
+
+class Choice(NamedTuple):
+    """A move that the engine picked, and where."""
+
+    history: History
+    move: str
+
+
+class Situation(NamedTuple):
+    """What a proxy has learnt from the traffic."""
+
+    history: History
+    decision: Choice | None = None
+    analysis: Choice | None = None
+    diagram: list[str] | None = None
+    """The board as the engine itself shows it, if it does."""
+
+
+class Subject(NamedTuple):
+    history: History
+    move: str | None
+    """None leaves the choice to the evaluator."""
+    chosen_by: str
+
+
+def resolve(query: Query, situation: Situation) -> Subject:
+    history, decision, analysis, diagram = situation
+    position = history.position()
+    if diagram is not None and diagram != position.describe()["board"]:
+        raise unknown_position("the engine shows another board than its commands lead to")
+    target = query.target
+    if target is None and query.colour:
+        target = "next" if query.colour == position.mover else "last"
+    if target is None and decision and _is_current(decision, history):
+        return Subject(decision.history, decision.move, "engine")
+    if target == "last":
+        if not history.ply:
+            raise InputError("no move has been played")
+        return Subject(history.at(history.ply - 1), history.move_at(history.ply - 1), "played")
+    if target not in (None, "next"):
+        return Subject(history, target, "user")
+    if analysis and analysis.history.same_board(history) and analysis.history.position().mover == position.mover:
+        return Subject(history, analysis.move, "analysis")
+    return Subject(history, None, "evaluator")
+
+
+def unknown_position(reason: str) -> InputError:
+    return InputError(f"the position is not known: {reason}; set it up again")
+
+
+def _is_current(decision: Choice, history: History) -> bool:
+    return history.same_board(decision.history) or history.same_board(decision.history.then(decision.move))

@@ -1,0 +1,201 @@
+"""Relays UCI, and answers `explain` and the proxy's own options."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from adapters.agents.agent import Agent
+from engine_proxy.config.settings import Settings
+from engine_proxy.fronts.query import Query, describe_overlay, overlay_after, parse_query
+from engine_proxy.fronts.relay.failure import log_error, reason_for
+from engine_proxy.fronts.relay.streams import decoded, encoded
+from engine_proxy.fronts.relay.watchdog import Debt
+from engine_proxy.fronts.session import Front
+from engine_proxy.fronts.uci import options, xboard
+from engine_proxy.fronts.uci.follower import Follower
+from engine_proxy.fronts.uci.mirror import Mirror, Search, Snapshot, read_setoption, words_of
+from engine_proxy.render.text import plain, text_lines
+from engine_proxy.service.log import as_json
+from engine_proxy.service.pending import with_options
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+_SIGNS_OF_LIFE = (b"uciok", b"readyok", b"info depth", b"bestmove")
+_URGENT = (b"isready", b"ponderhit")
+_INTERRUPTS = (b"stop", b"position", b"go")
+_CLOSING_SECONDS = 0.05
+"""How long a command that interrupts an explanation waits for it to close. A clock may be running."""
+_STOPPING_SECONDS = 1.0
+
+
+class UciFront(Front):
+    def __init__(self, agent: Agent, settings: Settings) -> None:
+        super().__init__(agent, settings)
+        self.mirror = Mirror()
+        self.held_search: Search | None = None
+        """One off the clock, whose `bestmove` waits for its explanation."""
+        self._follower = Follower(self)
+        self._is_pinging = False
+
+    @staticmethod
+    def refusal(line: bytes, message: str) -> bytes:
+        """The name carries the error too, since that is all that some GUIs show."""
+        error = _reply([f"error {plain(message)}"])
+        greeting = encoded([f"id name engine-proxy failed: {plain(message)}", "id author engine-proxy"])
+        answers = {b"uci": greeting + error + b"uciok\n", b"go": error, b"explain": error}
+        return answers.get((line.split() or [b""])[0], b"")
+
+    def on_client_line(self, line: bytes) -> None:
+        name = (line.split(maxsplit=1) or [b""])[0]
+        if name in _INTERRUPTS:
+            self.gate.interrupt()
+            if name != b"stop":
+                self.gate.wait_while_closed(_CLOSING_SECONDS)
+            self.gate.force_open()
+        self.gate.submit(line, urgent=name in _URGENT)
+
+    def on_command(self, line: bytes, interrupted: threading.Event) -> None:
+        text = decoded(line)
+        name, *arguments = words_of(text)
+        if name.lower() == "explain":
+            self._start_explaining(arguments, interrupted)
+            return
+        if name == "setoption" and (option := read_setoption(text)) and (own := options.own_option(option[0])):
+            self._set_option(own, option[1])
+            return
+        self.mirror.follow_command(text)
+        self.was_told_to_quit |= name == "quit"
+        if name == "setoption":
+            self.agent = with_options(self.agent, tuple(self.mirror.options.values()))
+        self._follower.after_command(name)
+        self.engine.write(line)
+
+    def on_engine_line(self, line: bytes) -> None:
+        self.engine_started = self.engine_started or line.startswith(_SIGNS_OF_LIFE)
+        # The mirror comes first, since the client may react to the line at once. `explain` waits for the relay.
+        search = self.mirror.follow_output(line)
+        if search and self._follower.follows_moves and search.limited and (decision := search.decision):
+            self._follower.follow_decision(search, decision, lambda: self._relay_move(search, line))
+        elif search:
+            self._relay_move(search, line)
+        elif self._is_pinging and line.startswith(b"readyok"):
+            self._is_pinging = False
+        elif line.startswith(b"uciok"):
+            self.client.write(encoded(options.declarations(self.settings)) + line)
+        else:
+            self.client.write(line)
+            if b" pv " in line:
+                self._follower.follow_analysis()
+
+    def on_end_of_input(self) -> None:
+        self._follower.after_command("quit")
+
+    def debt(self) -> Debt:
+        searches = [] if self.was_told_to_quit and self.engine_started else self.mirror.running.copy()
+        if self.mirror.is_busy or any(search.will_end and not search.stopped for search in searches):
+            return Debt.WORK
+        if any(search.stopped for search in searches):
+            return Debt.REPLY
+        return Debt.ANALYSIS if self.mirror.running else Debt.NOTHING
+
+    def ping(self) -> None:
+        if not self._is_pinging:
+            self._is_pinging = True
+            self.engine.write(b"isready\n")
+
+    def farewell(self, message: str) -> bytes:
+        return encoded([f"info string engine-proxy: {plain(message)}"] if message else [])
+
+    def is_on_a_clock(self) -> bool:
+        return any(search.timed for search in self.mirror.running.copy())
+
+    @property
+    def is_in_xboard(self) -> bool:
+        return self.settings.gui == "xboard" or (self.settings.gui == "auto" and xboard.is_behind_polyglot())
+
+    def highlight(self, explanation: Explanation) -> None:
+        if self.is_in_xboard:
+            self.client.write(encoded([xboard.highlight(explanation)]))
+
+    def reply(self, lines: list[str]) -> None:
+        self.client.write(_reply(lines))
+
+    def reply_error(self, reason: str) -> None:
+        self.reply([f"error {plain(reason)}"])
+
+    def _relay_move(self, search: Search, line: bytes) -> None:
+        self.held_search = None
+        self.client.write(line)
+        search.finished.set()
+
+    def _set_option(self, name: str, value: str) -> None:
+        checked = value.lower() == "true"
+        try:
+            if name == options.BUTTON:
+                if value.lower() != "false":  # Some GUIs send back every option, buttons too.
+                    self._follower.press_button()
+                return
+            if name == options.EVERY_MOVE:
+                self.settings = replace(self.settings, every_move=checked)
+            elif name == options.METHOD:
+                self.settings = replace(self.settings, method=value.lower())
+            elif name == options.LOG:
+                self.outlets.open_log(self.settings.log if value in ("", options.EMPTY) else value)
+            elif checked:
+                self.client.write(encoded([f"info string explain page {self.outlets.open_page(self.settings)}"]))
+            else:
+                self.outlets.close_page()
+        except Exception as error:
+            log_error(reason_for(error))
+            self.reply_error(reason_for(error))
+            return
+        self.outlets.prepare_log()
+        self._follower.restart()
+
+    def _start_explaining(self, arguments: list[str], interrupted: threading.Event) -> None:
+        try:
+            query = parse_query(arguments)
+            snapshot = None if query.switch else self.mirror.snapshot()
+        except InputError as error:
+            refuse = partial(self.reply_error, str(error))
+            self.gate.close_during(lambda: refuse)
+            return
+        game_number, agent = self.mirror.game_number, self.agent
+        if snapshot:
+            self.gate.close_during(lambda: self._explain(agent, query, snapshot, game_number, interrupted))
+            return
+        self.overlay = overlay_after(query)
+        self.reply([describe_overlay(self.overlay)])
+        self._follower.restart()
+
+    def _explain(
+        self, agent: Agent, query: Query, snapshot: Snapshot, game_number: int, interrupted: threading.Event
+    ) -> Callable[[], None]:
+        """Returns the writing of the reply."""
+
+        def highlight(explanation: Explanation) -> None:
+            if not query.json and self.mirror.history == snapshot.history:
+                self.highlight(explanation)
+
+        try:
+            self._await_searches(snapshot, interrupted)
+            job = self.job(query, snapshot.situation(), partial=self.is_in_xboard)._replace(agent=agent)
+            explanation, warnings = self.explain(job, game_number, interrupted.is_set, highlight)
+            highlight(explanation)
+            lines = [f"json {as_json(explanation.to_record())}"] if query.json else text_lines(explanation)
+            return partial(self.reply, [*lines, *(f"warning {plain(text)}" for text in warnings)])
+        except Exception as error:
+            return partial(self.reply_error, reason_for(error))
+
+    def _await_searches(self, snapshot: Snapshot, interrupted: threading.Event) -> None:
+        """A search that ends by itself is an earlier command, so its `bestmove` comes first."""
+        for search in snapshot.searches:
+            if search.will_end:
+                self.wait_for(search.finished, give_up=interrupted.is_set)
+            if search.stopped:
+                search.finished.wait(_STOPPING_SECONDS)
+
+
+def _reply(lines: list[str]) -> bytes:
+    return encoded([f"info string explain {line}" for line in [*lines, "done"]])

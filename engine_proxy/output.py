@@ -1,0 +1,53 @@
+"""The files that `-o` writes, by the ending of their names."""
+
+from pathlib import Path
+
+from adapters.games.reading import Record
+from adapters.support.files import refuse_overwriting, save
+from engine_proxy.render.markup import annotate
+from engine_proxy.render.picture import as_png, as_svg
+from engine_proxy.service.log import as_json
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+_PICTURES = (".svg", ".png")
+_FROM_EXPLANATION = (*_PICTURES, ".html", ".json")
+
+
+def check_output(path: Path, source: str, record: Record, *, figure: bool) -> None:
+    """Refuses before the work is done, and not after."""
+    endings = (*_FROM_EXPLANATION, record.markup_suffix)
+    _check_ending(path, _PICTURES if figure else endings)
+    refuse_overwriting(path, source)
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def save_explanation(explanation: Explanation, path: str | Path, *, figure: bool = False) -> None:
+    """Writes .svg, .png, .html or .json. `figure` gives the paper's three panels, as .svg or .png."""
+    path = Path(path)
+    _check_ending(path, _PICTURES if figure else _FROM_EXPLANATION)
+    match path.suffix.lower():
+        case ".svg":
+            content = as_svg(explanation, figure=figure).encode()
+        case ".png":
+            content = as_png(explanation, figure=figure)
+        case ".html":
+            from engine_proxy.web.report import as_html
+
+            content = as_html(explanation).encode()
+        case _:
+            content = f"{as_json(explanation.to_record())}\n".encode()
+    save(path, [content])
+
+
+def write_output(path: Path, explanation: Explanation, record: Record, ply: int, *, figure: bool, scid: bool) -> None:
+    if path.suffix.lower() == record.markup_suffix:
+        save(path, [annotate(record, {ply: [explanation]}, scid=scid).encode()])
+    else:
+        save_explanation(explanation, path, figure=figure)
+
+
+def _check_ending(path: Path, endings: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"cannot write {path}: the name must end in {', '.join(endings[:-1])} or {endings[-1]}")

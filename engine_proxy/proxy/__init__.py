@@ -1,1 +1,0 @@
-"""What the GTP and UCI fronts share. Nothing here imports anything heavy before the first explanation."""

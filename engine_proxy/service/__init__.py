@@ -1,0 +1,1 @@
+"""Questions in, explanations out: the jobs, the worker process and the log."""

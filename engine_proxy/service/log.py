@@ -1,0 +1,114 @@
+"""Logs: one JSON record on each line. Many processes may share one."""
+
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from engine_proxy.service.pending import Pending
+from explain.errors import InputError
+from explain.explanation import Explanation
+
+MAX_LINE_CHARACTERS = 16_000_000
+
+
+def as_json(record: dict[str, Any]) -> str:
+    """One line of ASCII, so that no name in it can break a protocol."""
+    return json.dumps(record, allow_nan=False, check_circular=False)
+
+
+class Log:
+    def __init__(self, path: str | Path) -> None:
+        """Fails now, and not after an hour's work, if the file cannot be written."""
+        self.path = Path(path).absolute()
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.open("ab").close()
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def append(self, explanation: Explanation, game_id: str, ply: int) -> None:
+        asked = [game_id, ply, explanation.position, explanation.move, explanation.versus, explanation.method]
+        identity = hashlib.sha256(json.dumps([*asked, explanation.evaluator.name]).encode()).hexdigest()[:16]
+        self.write({"id": identity, "game_id": game_id, "ply": ply, **explanation.to_record()})
+
+    def settle(self, pending: Pending, explanation: Explanation) -> None:
+        """Answers a pending line. If the map is incomplete, the line stays pending."""
+        record = pending.to_record() | explanation.to_record()
+        if explanation.complete:
+            del record["pending"]
+        self.write(record)
+
+    def write(self, record: dict[str, Any]) -> None:
+        from filelock import FileLock  # Slow to import, and appending is not atomic on Windows.
+
+        line = as_json(record).encode() + b"\n"
+        try:
+            with FileLock(f"{self.path}.lock", timeout=10), self.path.open("a+b") as file:
+                # A writer that was killed, or met a full disk, may have left half a line.
+                if file.seek(0, os.SEEK_END):
+                    file.seek(-1, os.SEEK_END)
+                    line = line if file.read(1) == b"\n" else b"\n" + line
+                file.write(line)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> InputError:
+        return InputError(f"cannot write the log {self.path}: {error.strerror or error}")
+
+
+def read_log(path: str | Path) -> list[dict[str, Any]]:
+    """The last record for each id, in the order of their first lines."""
+    return list({record["id"]: record for record in read_lines(Path(path))}.values())
+
+
+def pending_records(path: str | Path) -> list[dict[str, Any]]:
+    """The lines that no later one has completed. It holds no finished record in memory."""
+    owed: dict[str, dict[str, Any]] = {}
+    for record in read_lines(Path(path)):
+        if "pending" in record:
+            owed[record["id"]] = record
+        else:
+            owed.pop(record["id"], None)
+    return list(owed.values())
+
+
+def rebuild(record: dict[str, Any]) -> Pending:
+    """What a pending line asks: its agent, subject and settings are the arguments of `Explainer.explain_subject`."""
+    return Pending.from_record(record)
+
+
+def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """Every record in turn. One that was cut off as it was written is passed over, with a warning."""
+    from adapters.records.text import WESTERN, errors_about, open_text  # A proxy only writes logs.
+
+    with errors_about(path), open_text(path, lambda _: WESTERN) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            with errors_about(f"line {number}"):
+                record = _read_line(line)
+            if record:
+                yield record
+            elif line.strip():
+                logging.getLogger(__name__).warning("%s: line %d is cut off or damaged, and is left out.", path, number)
+
+
+def _read_line(line: str) -> dict[str, Any] | None:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise InputError(f"it has more than {MAX_LINE_CHARACTERS:,} characters, which is the limit")
+    # A power cut leaves zeros for what never reached the disk, and joining files leaves their byte-order marks.
+    _, zeros, line = line.rpartition("\0")
+    line = line.lstrip("\ufeff").strip()
+    if line and not zeros and not line.startswith("{"):
+        raise InputError("this is not a line of a log")
+    try:
+        record: dict[str, Any] = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not (line.startswith("{") and isinstance(record.get("id"), str | int)):
+        if zeros:
+            return None
+        raise InputError("a line of a log must have an id")
+    return record
