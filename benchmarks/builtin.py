@@ -13,15 +13,16 @@ import chess
 import chess.engine
 import numpy as np
 
-from adapters.agents.agent import EngineCommand
-from adapters.agents.engines.uci_pool import open_uci_pool
+from adapters.agents.agent import Agent
+from adapters.agents.engines.protocols import open_pool
 from adapters.agents.networks.evaluator import open_network
 from adapters.agents.search.games import play_games
 from adapters.agents.search.policy import draw
 from adapters.agents.search.tree import evaluate_all
 from adapters.games.chess.position import ChessPosition
 from adapters.games.reading import read_games
-from engine_proxy.config.builtin_agent import NETWORKS, builtin_engine
+from adapters.support.processes import EngineCommand
+from engine_proxy.config.builtin_agent import builtin_engine, builtin_network
 from engine_proxy.config.settings import Settings
 from explain.evaluation import Request
 from tests.builtin.duels import wins_against_start
@@ -53,14 +54,14 @@ def go_moves():
     games = [next(read_games(str(path))).history() for path in sorted((SHARED / "data/games").glob("*.sgf"))]
     turns = [(game, ply) for game in games for ply in range(10, game.ply, 5)]
     positions = [game.at(ply).position() for game, ply in turns]
-    ours = top_moves(network(NETWORKS["go"], "go"), positions)
+    ours = top_moves(network(builtin_network("go"), "go"), positions)
     agreement("19x19, the teacher's top move", ours, top_moves(network(SMALL_NETWORK, "go"), positions))
     agreement("19x19, the move played", ours, [game.move_at(ply) for game, ply in turns])
 
 
 def chess_moves():
     stockfish, random = EngineCommand((find_program("stockfish"),), ROOT), np.random.default_rng(SEED)
-    with closing(open_uci_pool(stockfish, depth=4, processes=None)) as teacher:
+    with closing(open_pool(Agent("chess", stockfish, depth=4))) as teacher:
 
         def choose(games):
             return [draw(each.values, 0.15, random) for each in evaluate_all(teacher, [g.position for g in games])]
@@ -74,7 +75,7 @@ def chess_moves():
             "puzzles": [ChessPosition.from_fen(puzzle["fen"]) for puzzle in puzzles],
         }
         for name, positions in sets.items():
-            ours = top_moves(network(NETWORKS["chess"], "chess"), positions)
+            ours = top_moves(network(builtin_network("chess"), "chess"), positions)
             agreement(f"{name}, depth 4", ours, [each.line[0] for each in evaluate_all(teacher, positions)])
             deeper = teacher.evaluate([Request(position, top=1, effort=2) for position in positions], lambda: False)
             agreement(f"{name}, 20,000 nodes", ours, [each.line[0] for each in deeper])
@@ -126,12 +127,12 @@ def stockfish(elo=1350, visits=32):
 
 
 def self_play():
-    from engine_proxy.builtin.training.run import Run
+    from engine_proxy.builtin.training.run import Training
     from engine_proxy.commands.train import load_plan
 
     with tempfile.TemporaryDirectory() as folder:
         plan = load_plan(ROOT / "configs/train-self-play.toml")
-        Run(plan, Path(folder), "cpu").train(None, lambda: False, lambda _: None, print)
+        Training(plan, Path(folder), "cpu").train(None, lambda: False, lambda _: None, print)
         print(f"self-play on 5x5: beat its starting self in {wins_against_start(plan, Path(folder)):g} of 100 games")
 
 

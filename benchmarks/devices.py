@@ -24,6 +24,7 @@ from explain.method import Question
 from explain.methods import DEFAULT_METHOD
 from tests.support import katago_files
 from tests.support.clients import AGREEABLE_ENGINE, Gtp
+from tests.support.networks import PLAIN_CPU
 from tests.support.resources import SMALL_NETWORK
 
 METHODS = ("paper", DEFAULT_METHOD)
@@ -37,7 +38,7 @@ def position_of(path, ply):
 
 
 def reference_maps(network, positions):
-    plain = NetworkEvaluator(network, "go", [devices.PLAIN_CPU], "network", False, False, None)
+    plain = NetworkEvaluator(network, "go", [PLAIN_CPU], "network", False, False, None)
     driver, maps = Driver(plain), {method: [] for method in METHODS}
     for position in (position_of(*each) for each in positions):
         for method in METHODS:

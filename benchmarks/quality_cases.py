@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 import chess
 import numpy as np
 
-from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
 from adapters.games.chess.edits import make_edit
 from adapters.games.chess.position import ChessPosition
 from adapters.games.go.coordinates import move_index
-from adapters.games.go.history import GoHistory, Setup
+from adapters.games.go.history import GoHistory
 from adapters.games.go.position import GoPosition
+from adapters.games.go.steps import Setup
 from adapters.games.reading import read_game
+from adapters.support.processes import EngineCommand
 from explain.driver import Driver
 from explain.position import Colour, Position
 from tests.support import resources

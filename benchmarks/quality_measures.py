@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.quality_cases import Case, places, removable, turned, without
-from explain.driver import Driver, Progress
+from explain.driver import Driver
 from explain.evaluation import Request
+from explain.explanation import Progress
 from explain.formulas import Comparison
 from explain.method import Question
 from explain.position import Position

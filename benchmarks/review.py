@@ -12,12 +12,12 @@ from pathlib import Path
 
 import psutil
 
+from adapters.games.game import game_named
 from adapters.games.go.history import GoHistory
 from adapters.games.reading import read_game
-from adapters.matches.arena import Heading, arena_for
+from adapters.games.referee import Outcome
+from adapters.records.formats import Heading
 from engine_proxy import Explainer, Settings, as_text
-from engine_proxy.config.locate import locate_agent
-from engine_proxy.runs.matches.table import Outcome
 from engine_proxy.runs.review import review
 from engine_proxy.runs.survey import Selection
 from tests.support.resources import SHARED, SMALL_NETWORK, find_program
@@ -62,12 +62,14 @@ def cost(folder: Path, moves: int) -> None:
     }
     for source, settings in cases.items():
         history, game = read_game(str(source)).at(moves), folder / source.name
-        game.write_text(arena_for(history.game).write(history, Heading("B", "W", "1/2-1/2"), Outcome(None, "cut"), 1))
+        game.write_text(
+            game_named(history.game).referee.write(history, Heading("B", "W", "1/2-1/2"), Outcome(None, "cut"), 1)
+        )
         with Explainer(settings) as explainer:  # Pays for the imports, which neither figure should hold.
             explainer.explain(game)
         with Explainer(settings) as explainer:
             start = clocks()
-            explainer.driver(locate_agent(settings, history.game)).best_move(history.position())
+            explainer.explain(game, stopped=lambda: True)
             loading = per_move(start, moves)
             explainer.explain(game)
             start = clocks()
@@ -82,7 +84,7 @@ def cost(folder: Path, moves: int) -> None:
 
 
 def tiny_games(path: Path, games: int) -> None:
-    luck, arena = random.Random(1), arena_for("go")
+    luck, arena = random.Random(1), game_named("go").referee
     with path.open("w") as file:
         for number in range(games):
             history = GoHistory(5, 5)

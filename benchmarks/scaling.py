@@ -19,6 +19,7 @@ from pathlib import Path
 import chess
 
 from adapters.agents.networks.families import NetworkFile
+from adapters.games.game import game_named
 from adapters.games.go.coordinates import move_names
 from adapters.games.go.history import GoHistory
 from adapters.games.reading import read_games
@@ -26,7 +27,7 @@ from benchmarks.measuring import header, row, seconds
 from engine_proxy.config.settings import load_settings
 from engine_proxy.fronts.gtp.info import Outlook
 from engine_proxy.fronts.gtp.lines import parse_command
-from engine_proxy.fronts.uci.mirror import Mirror
+from engine_proxy.fronts.uci.mirror import UciMirror
 from engine_proxy.service.log import read_log
 from tests.support import greedy_models as greedy
 from tests.support import katago_files, lc0_files, leela_zero_files
@@ -60,7 +61,7 @@ def read_positions(path):
 
 
 def follow_uci(path):
-    mirror = Mirror()
+    mirror = UciMirror(game_named("chess"))
     mirror.follow_command(path.read_text())
     mirror.history.position()
 

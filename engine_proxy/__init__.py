@@ -1,5 +1,6 @@
 """Explains why a Go or chess engine chose its move."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,10 @@ if TYPE_CHECKING:
     from engine_proxy.runs.survey import Selection
     from engine_proxy.service.log import read_log
     from engine_proxy.web.report import write_report
-    from explain.driver import Progress
-    from explain.explanation import EvaluatorInfo, Explanation
+    from explain.explanation import EvaluatorInfo, Explanation, Progress
+
+# ONNX Runtime reads this as it is imported. Its own call to switch telemetry off comes too late.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Board",
@@ -52,34 +55,26 @@ __all__ = [
 
 # Imported on first use, so that a GUI's handshake does not wait for NumPy.
 _HOMES = {
-    "Board": "adapters.agents.python_agents",
-    "EvaluatorInfo": "explain.explanation",
-    "Explainer": "engine_proxy.explainer",
-    "Explanation": "explain.explanation",
-    "FunctionAgent": "adapters.agents.python_agents",
-    "Match": "engine_proxy.runs.matches.config",
-    "MatchResult": "engine_proxy.runs.matches.result",
-    "ModelAgent": "adapters.agents.python_agents",
-    "Player": "engine_proxy.runs.matches.config",
-    "Progress": "explain.driver",
-    "PythonPlayer": "engine_proxy.runs.matches.config",
-    "ReviewResult": "engine_proxy.runs.review",
-    "Selection": "engine_proxy.runs.survey",
-    "Settings": "engine_proxy.config.settings",
-    "as_text": "engine_proxy.render.text",
-    "export_module": "adapters.agents.networks.torch_export",  # Not in __all__, since it needs PyTorch.
-    "load_match": "engine_proxy.runs.matches.config",
-    "load_settings": "engine_proxy.config.settings",
-    "play_match": "engine_proxy.runs.matches.match",
-    "read_log": "engine_proxy.service.log",
-    "review": "engine_proxy.runs.review",
-    "save_explanation": "engine_proxy.output",
-    "write_report": "engine_proxy.web.report",
+    "adapters.agents.networks.torch_export": "export_module",  # Not in __all__, since it needs PyTorch.
+    "adapters.agents.python_agents": "Board FunctionAgent ModelAgent",
+    "engine_proxy.config.settings": "Settings load_settings",
+    "engine_proxy.explainer": "Explainer",
+    "engine_proxy.output": "save_explanation",
+    "engine_proxy.render.text": "as_text",
+    "engine_proxy.runs.matches.config": "Match Player PythonPlayer load_match",
+    "engine_proxy.runs.matches.match": "play_match",
+    "engine_proxy.runs.matches.result": "MatchResult",
+    "engine_proxy.runs.review": "ReviewResult review",
+    "engine_proxy.runs.survey": "Selection",
+    "engine_proxy.service.log": "read_log",
+    "engine_proxy.web.report": "write_report",
+    "explain.explanation": "EvaluatorInfo Explanation Progress",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(home), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from engine_proxy.garbage import collect_rarely
+from adapters.support.processes import collect_rarely
 from explain.errors import ExplainError, InputError
 
 # Each is a module of `commands`, imported only when it runs.
@@ -43,9 +43,10 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
         print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
         if words[:1] in (["gtp"], ["uci"]):
+            from engine_proxy.commands.proxy import front_for
             from engine_proxy.fronts.relay.failure import refuse_to_start
 
-            refuse_to_start(import_module(f"engine_proxy.commands.{words[0]}").refusal, str(error))
+            refuse_to_start(front_for(words[0]).refusal, str(error))
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
@@ -70,7 +71,7 @@ def _run(words: list[str]) -> int:
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if words[:1] == [name]:
-            command = import_module(f"engine_proxy.commands.{name}")
+            command = import_module(f"engine_proxy.commands.{'proxy' if name in ('gtp', 'uci') else name}")
             command.add_arguments(subparser)
     arguments, extra = parser.parse_known_args(words[:split])
     if extra:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from adapters.games.reading import Record
+from adapters.records.formats import Record
 from adapters.support.files import refuse_overwriting, save
 from engine_proxy.render.markup import annotate
 from engine_proxy.render.picture import as_png, as_svg
@@ -16,7 +16,7 @@ _FROM_EXPLANATION = (*_PICTURES, ".html", ".json")
 
 def check_output(path: Path, source: str, record: Record, *, figure: bool) -> None:
     """Refuses before the work is done, and not after."""
-    endings = (*_FROM_EXPLANATION, record.markup_suffix)
+    endings = (*_FROM_EXPLANATION, record.format.markup_suffix)
     _check_ending(path, _PICTURES if figure else endings)
     refuse_overwriting(path, source)
     if not path.parent.is_dir():
@@ -42,7 +42,7 @@ def save_explanation(explanation: Explanation, path: str | Path, *, figure: bool
 
 
 def write_output(path: Path, explanation: Explanation, record: Record, ply: int, *, figure: bool, scid: bool) -> None:
-    if path.suffix.lower() == record.markup_suffix:
+    if path.suffix.lower() == record.format.markup_suffix:
         save(path, [annotate(record, {ply: [explanation]}, scid=scid).encode()])
     else:
         save_explanation(explanation, path, figure=figure)

@@ -4,13 +4,12 @@ import math
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
 import numpy as np
 
 from explain.errors import EvaluatorError, InputError
-from explain.evaluation import Evaluator, Failure, Request, Result
-from explain.explanation import Explanation
+from explain.evaluation import Evaluator, Failure, Request, Result, never
+from explain.explanation import Explanation, Progress
 from explain.method import Probe, Question
 from explain.methods import find_method
 from explain.position import Position
@@ -18,18 +17,6 @@ from explain.result_cache import ResultCache
 
 _CHOOSING_EFFORT = 3.0
 _CATCH_UP_EVERY = 96
-
-
-class Progress(NamedTuple):
-    done: int
-    total: int
-    """Evaluations planned. A method with several rounds may revise it."""
-    partial: Callable[[], Explanation]
-    """Builds the map as it stands. Takes milliseconds, so call it only to show it."""
-
-
-def never() -> bool:
-    return False
 
 
 class Driver:
@@ -124,4 +111,4 @@ class Driver:
 
 def require_unfinished(position: Position) -> None:
     if position.ending:
-        raise InputError(f"the game is finished ({position.ending}), so there is no move to explain")
+        raise InputError(f"the game is finished ({position.ending.reason}), so there is no move to explain")

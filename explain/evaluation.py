@@ -1,13 +1,14 @@
 """What the methods need to know about an agent."""
 
 from collections.abc import Callable, Generator, Sequence
-from typing import NamedTuple, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from explain.explanation import EvaluatorInfo
 from explain.position import Position
+
+if TYPE_CHECKING:  # A proxy names these types before it loads NumPy.
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Request(NamedTuple):
@@ -23,7 +24,7 @@ class Request(NamedTuple):
 class Result(NamedTuple):
     """All numbers are from the mover's side."""
 
-    values: NDArray[np.float32]
+    values: "NDArray[np.float32]"
     """Q on a logit scale, over the move table. NaN where a move is illegal or was not valued."""
     win: float | None = None
     """The expected result, 0..1, a draw counting half."""
@@ -39,6 +40,9 @@ class Failure(NamedTuple):
     reason: str
 
 
+Answers = Generator[Result | Failure, None, None]
+
+
 class Evaluator(Protocol):
     @property
     def info(self) -> EvaluatorInfo: ...
@@ -51,9 +55,11 @@ class Evaluator(Protocol):
     def batch_size(self) -> int:
         """The most requests that one call of `evaluate` should get."""
 
-    def evaluate(
-        self, requests: Sequence[Request], stopped: Callable[[], bool]
-    ) -> Generator[Result | Failure, None, None]:
+    def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
         """Answers in order, each as soon as it is known. Ends early once `stopped()` is true, or when closed."""
 
     def close(self) -> None: ...
+
+
+def never() -> bool:
+    return False

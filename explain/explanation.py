@@ -1,15 +1,14 @@
 """The result of every method, and its record. Free of NumPy, so that showing one imports nothing heavy."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from explain.errors import InputError
+from explain.evidence import Assessment, Evidence, Role
 
 FORMAT = 1
 NOT_REACHED = "not reached"
-
-Role = Literal["for", "against", "open", "threat"]
-"""A stone or piece speaks for the move or against it. An empty point must stay open for it, or is a threat."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,9 @@ class Explanation:
     evaluations: int
     seconds: float
     position: dict[str, Any]
-    evidence: dict[str, dict[str, Any]]
+    evidence: dict[str, Evidence]
     """For each scored point, the edit and what it did to the move."""
-    assessment: dict[str, Any]
-    """What the evaluator makes of the move in the unedited position."""
+    assessment: Assessment
     settings: dict[str, Any]
     chosen_by: str
     """Where the move came from: `engine`, `analysis`, `evaluator`, `played` or `user`."""
@@ -62,15 +60,18 @@ class Explanation:
 
     def role(self, point: str) -> Role:
         """What a scored point means for the move."""
-        role: Role = self.evidence[point]["role"]
-        return role
+        return self.evidence[point]["role"]
+
+    def row_numbers(self) -> range:
+        """Top row first."""
+        first = self.position.get("first_row", 1)
+        return range(first, first + len(self.position["board"]))[::-1]
 
     def rows(self) -> list[list[tuple[str, str]]]:
         """The board as (point, content) pairs, top row first; an empty point's content is "."."""
-        board = self.position["board"]
         return [
-            [(f"{column}{len(board) - y}", cell) for column, cell in zip(self.position["columns"], row, strict=True)]
-            for y, row in enumerate(board)
+            [(f"{column}{number}", cell) for column, cell in zip(self.position["columns"], row, strict=True)]
+            for number, row in zip(self.row_numbers(), self.position["board"], strict=True)
         ]
 
     def to_record(self) -> dict[str, Any]:
@@ -87,3 +88,11 @@ class Explanation:
             return cls(**known)
         except (KeyError, TypeError) as error:
             raise InputError(f"the record is damaged: {error}") from error
+
+
+class Progress(NamedTuple):
+    done: int
+    total: int
+    """Evaluations planned. A method with several rounds may revise it."""
+    partial: Callable[[], Explanation]
+    """Builds the map as it stands. Takes milliseconds, so call it only to show it."""

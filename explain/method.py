@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
+from explain.evidence import Assessment, Evidence
 from explain.explanation import NOT_REACHED
 from explain.position import Position
 
@@ -72,8 +73,8 @@ class Findings(NamedTuple):
     scores: dict[str, float]
     raw: dict[str, float]
     untested: dict[str, str]
-    evidence: dict[str, dict[str, Any]]
-    assessment: dict[str, Any]
+    evidence: dict[str, Evidence]
+    assessment: Assessment
     settings: dict[str, Any]
 
 

@@ -1,12 +1,20 @@
 """What the methods need to know about a game."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # Describing a game imports nothing heavy.
+    import numpy as np
+    from numpy.typing import NDArray
+
 
 Colour = Literal["black", "white"]
+MATE = 40.0
+"""The lead, in pawns, that stands for a forced mate."""
+
+
+def opponent(colour: Colour) -> Colour:
+    return "white" if colour == "black" else "black"
 
 
 class Edit(NamedTuple):
@@ -25,6 +33,17 @@ class Edit(NamedTuple):
     """The edit as the start of a sentence: "Without the white stone on Q16"."""
     control: "Edit | None" = None
     """Another edit of the same list which this one had to include, and whose effect is not this point's."""
+
+
+class Ending(NamedTuple):
+    """How a game has ended, for the side to move."""
+
+    reason: str
+    """Such as "checkmate"."""
+    win: float
+    lead: float
+    final: bool = True
+    """False if the players would now agree on dead stones, which the count has taken for alive."""
 
 
 class Mark(NamedTuple):
@@ -64,11 +83,11 @@ class Position(Protocol):
         """Equal for positions that no evaluator can tell apart."""
 
     @property
-    def ending(self) -> str | None:
-        """Why the game is over ("checkmate"), or None while it goes on."""
+    def ending(self) -> Ending | None:
+        """None as long as a move can be made."""
 
     @property
-    def legal(self) -> NDArray[np.bool_]:
+    def legal(self) -> "NDArray[np.bool_]":
         """One flag for each entry of the move table."""
 
     def parse_move(self, text: str) -> int:
@@ -105,5 +124,5 @@ class Position(Protocol):
 
         Every game gives `board` (one string for each row, top row first, "." for an empty point),
         `columns` (their names; a point's name is its column and its row number counted from the bottom)
-        and `to_move`.
+        and `to_move`. It adds `first_row` if the rows are not counted from 1.
         """

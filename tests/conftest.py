@@ -1,9 +1,11 @@
 """Finds real engines and shared data. A test that lacks one skips on a user's machine, and fails in CI."""
 
 import os
+from pathlib import Path
 
 import pytest
 
+import engine_proxy
 from tests.support import resources
 
 
@@ -19,6 +21,7 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ENGINE_PROXY_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("ENGINE_PROXY_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("PYTHONPATH", str(Path(engine_proxy.__file__).parents[1]))  # Commands run the code under test.
         yield
 
 

@@ -1,43 +1,45 @@
 """Which agent to explain, and how to evaluate it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
+
+from adapters.support.processes import EngineCommand
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentSettings:
+    """Those of the user's settings that say how an agent is asked."""
+
+    values: Literal["policy", "lookahead", "search"] = "policy"
+    """What a network's action values are."""
+    candidates: int = 8
+    """How many of the leading moves a lookahead tries; 0 for all."""
+    visits: int = 100
+    """The size of each search by a Go engine, lc0 or the built-in agent."""
+    symmetries: bool = False
+    """Whether a Go network's answers are averaged over the board's eight symmetries."""
+    profile: str | None = None
+    """The player that a human-style network imitates, such as `rank_5k`, if not the one in the engine's config."""
+    device: str = "auto"
+    depth: int = 8
+    """How deep a UCI engine searches when it values every move."""
+    processes: int | None = None
+    """How many further engine processes are asked. By default one for each core, as memory allows."""
 
 
 @dataclass(frozen=True)
-class EngineCommand:
-    """How to start the user's engine."""
+class Agent(AgentSettings):
+    """An agent whose files have been found."""
 
-    words: tuple[str, ...]
-    """The program, as an absolute path, and its arguments."""
-    folder: Path
-    """The working directory."""
-    options: tuple[tuple[str, str], ...] = ()
-    """UCI options that the user has set, as (name, value)."""
-
-
-@dataclass(frozen=True)
-class Agent:
     game: str
     engine: EngineCommand | None = None
     model: Path | None = None
     """A network named by the user, in place of the one that the engine loads."""
-    device: str = "auto"
-    depth: int = 8
-    """How deep an engine searches when it values every move."""
-    processes: int | None = None
-    """How many engine processes to ask; None for one on each core, as memory allows."""
-    values: Literal["policy", "lookahead", "search"] = "policy"
-    """What the action values are. An engine whose network cannot be reached always searches."""
-    candidates: int = 8
-    """How many of the leading moves a lookahead tries; 0 for all."""
-    visits: int = 100
-    """The size of each search, for an engine that counts visits."""
-    symmetries: bool = False
-    profile: str | None = None
-    """The player that a human-style network imitates, if not the one in the engine's config."""
     builtin: bool = False
     """Whether the model plays through our own search. An engine is then only that search's process."""
     notice: str | None = None
     """What every explanation by the model must say."""
+
+    def with_options(self, options: tuple[tuple[str, str], ...]) -> Self:
+        return replace(self, engine=replace(self.engine, options=options)) if self.engine else self

@@ -1,7 +1,8 @@
 """What a match asks of a player."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from adapters.records.history import History
 from explain.position import Colour, Position
@@ -19,16 +20,16 @@ class Limits(NamedTuple):
     depth: int | None = None
 
 
-class Clock(NamedTuple):
+class TimeLeft(NamedTuple):
     left: float
     increment: float
 
 
-class Turn(NamedTuple):
+class Prompt(NamedTuple):
     history: History
     positions: Sequence[Position]
     """Those since the opening. The last is the one to move in."""
-    clocks: dict[Colour, Clock]
+    clocks: dict[Colour, TimeLeft]
     """Of the players that have one."""
     overdue: Callable[[], bool]
     """Once it is true, the player answers at once or raises Cancelled."""
@@ -43,18 +44,21 @@ class Reply(NamedTuple):
     """The player's own estimate of its chance."""
 
 
-class Player(Protocol):
+class Contestant(ABC):
     """Any method may raise EvaluatorError or Cancelled, after which the player can only be closed."""
 
-    def begin(self, history: History, seed: int) -> None:
+    close: Callable[[], None]
+
+    @abstractmethod
+    def begin(self, history: Any, seed: int) -> None:
         """Raises InputError if it cannot play such a game at all."""
 
-    def observe(self, history: History) -> None:
+    def observe(self, history: Any) -> None:  # noqa: B027
         """Catches up with the game, off the clock."""
 
-    def choose(self, turn: Turn) -> Reply: ...
+    @abstractmethod
+    def choose(self, turn: Prompt) -> Reply: ...
 
     def stones(self, status: str) -> list[str] | None:
         """The points of the stones that it holds to be `dead` or in `seki`; None if it cannot say."""
-
-    def close(self) -> None: ...
+        return None

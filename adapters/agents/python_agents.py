@@ -1,7 +1,7 @@
 """Evaluators made of a user's own Python code."""
 
 import math
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from numbers import Real
 from typing import Any, cast
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from adapters.agents import action_values
 from explain.errors import EvaluatorError, InputError
-from explain.evaluation import Evaluator, Failure, Request, Result
+from explain.evaluation import Answers, Evaluator, Request, Result
 from explain.explanation import EvaluatorInfo
 from explain.position import Position
 
@@ -55,9 +55,7 @@ class _PythonAgent:
         self.info = EvaluatorInfo("network", name, temperature=temperature)
         self.has_policy, self.batch_size = has_policy, batch_size
 
-    def evaluate(
-        self, requests: Sequence[Request], stopped: Callable[[], bool]
-    ) -> Generator[Result | Failure, None, None]:
+    def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
         for start in range(0, len(requests), self.batch_size):
             if stopped():
                 return
@@ -166,7 +164,10 @@ class ModelAgent(_PythonAgent):
         return results
 
 
-def as_evaluator(agent: Evaluator | Callable[[Board], Any]) -> Evaluator:
+PythonAgent = Evaluator | Callable[[Board], Any]
+
+
+def as_evaluator(agent: PythonAgent) -> Evaluator:
     if hasattr(agent, "evaluate") and hasattr(agent, "searches"):
         return cast(Evaluator, agent)
     return FunctionAgent(agent)

@@ -1,10 +1,9 @@
 """A game as it was played. Histories are cheap: they check and compute nothing until asked for a position."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import Any, Protocol, Self
 
-if TYPE_CHECKING:
-    from explain.position import Position
+from explain.position import Position
 
 
 class History(Protocol):
@@ -14,6 +13,12 @@ class History(Protocol):
     @property
     def ply(self) -> int:
         """How many moves have been played."""
+
+    def stored(self) -> dict[str, Any]:
+        """JSON values. Logs hold them and ids are made from them, so what a release has stored must never change."""
+
+    @classmethod
+    def from_stored(cls, values: dict[str, Any]) -> Self: ...
 
     def at(self, ply: int) -> Self:
         """The game just before move `ply + 1`, with that move's player on turn. 0 <= ply <= self.ply."""
@@ -27,8 +32,8 @@ class History(Protocol):
     def same_board(self, other: Self) -> bool:
         """Whether both end in the same position."""
 
-    def position(self) -> "Position":
+    def position(self) -> Position:
         """Raises InputError if the moves cannot be replayed or the position is invalid."""
 
-    def positions(self) -> Iterator["Position"]:
+    def positions(self) -> Iterator[Position]:
         """The position of `at(ply)` for each ply, the last included, from one replay."""

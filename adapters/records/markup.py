@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from explain.explanation import Role
+from explain.evidence import Role
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     point: str
     role: Role
     label: str
@@ -18,7 +18,7 @@ class Note(NamedTuple):
     sentences: Sequence[str]
     move: str
     versus: str | None
-    marks: Sequence[Mark]
+    marks: Sequence[Marker]
     """The few points that matter."""
     heat: dict[str, str]
     """`#rrggbb` by point, for readers that can fill one with any colour."""

@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 from adapters.support.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Record = Any
+Struct = Any
 """One element of a structured array. Numba passes it as a bare pointer, with no reference counting."""
 
 
@@ -37,4 +37,4 @@ class Scratch(threading.local):
     """Working memory, one record for each thread, so that compiled code never allocates."""
 
     def __init__(self, layout: np.dtype[np.void]) -> None:
-        self.record: Record = np.zeros(1, layout)[0]
+        self.record: Struct = np.zeros(1, layout)[0]

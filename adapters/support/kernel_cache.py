@@ -17,16 +17,18 @@ import numba
 import numpy as np
 from numba.core import caching, serialize
 
-from adapters.sealed import read_sealed, seal
+from adapters.support.cache import read_sealed, seal
 
 
 class KernelCache(caching.FunctionCache):
-    """A kernel may use code from its own folder, from this one, and from that of Go."""
+    """A kernel may use code from its own folder, and from those of the functions that its module imports from ours."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
-        here = Path(__file__).parent
-        sources = map(_hash_sources, [here, here.parent / "games/go", Path(inspect.getfile(function)).parent])
+        ours = Path(__file__).parents[1]
+        imported = (Path(inspect.getfile(each)) for each in function.__globals__.values() if inspect.isfunction(each))
+        files = [Path(inspect.getfile(function)), *(path for path in imported if path.is_relative_to(ours))]
+        sources = map(_hash_sources, sorted({path.parent for path in files}))
         stamp = repr([*sources, numba.__version__, np.__version__])
         self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
 

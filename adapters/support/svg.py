@@ -3,11 +3,8 @@
 import math
 from html import escape
 
-from engine_proxy.render.colours import ROLE_COLOURS
-from explain.explanation import Role
-
 CELL = 40
-INK, MUTED = "#1d1d1f", "#66625a"
+INK, MUTED, BOARD = "#1d1d1f", "#66625a", "#f4eddd"
 FONT = "'Source Sans Pro','Segoe UI','Helvetica Neue',Arial,sans-serif"
 
 Spot = tuple[int, int]
@@ -16,18 +13,6 @@ Spot = tuple[int, int]
 def text(x: float, y: float, words: str, size: float, fill: str = INK, anchor: str = "start", weight: int = 400) -> str:
     style = f'font-size="{size:g}" fill="{fill}" text-anchor="{anchor}" font-weight="{weight}"'
     return f'<text x="{x:g}" y="{y:g}" {style}>{escape(words)}</text>'
-
-
-def heat(spot: Spot, role: Role, score: float) -> str:
-    """A tile under a stone or piece, dashed if it speaks against the move; a disc or diamond on an empty point."""
-    (x, y), paint = spot, f'fill="{ROLE_COLOURS[role]}" fill-opacity="{score:.2f}"'
-    if role == "open":
-        return f'<circle cx="{x}" cy="{y}" r="{9 + 6 * score:.1f}" {paint}/>'
-    if role == "threat":
-        half = round(11 + 8 * score)
-        return f'<path d="M{x} {y - half}l{half} {half}-{half} {half}-{half}-{half}z" {paint}/>'
-    edge = f' stroke="#0b3a66" stroke-opacity="{score:.2f}" stroke-dasharray="4 2.5"' if role == "against" else ""
-    return f'<rect x="{x - 19.5}" y="{y - 19.5}" width="39" height="39" rx="3" {paint}{edge}/>'
 
 
 def unreached(spot: Spot) -> str:

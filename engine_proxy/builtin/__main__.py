@@ -2,26 +2,33 @@
 
 import math
 import os
+import pkgutil
 import sys
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from engine_proxy.builtin.player import Player
-from engine_proxy.config.builtin_agent import NETWORKS, PROTOCOLS, is_builtin_network
+from adapters.games.game import game_named, game_over
+from adapters.support.processes import in_background
+from engine_proxy.builtin.thinker import Thinker
+from engine_proxy.config.builtin_agent import builtin_network, is_builtin_network
 from engine_proxy.config.settings import Settings
-from engine_proxy.fronts.relay.streams import Client, in_background
+from engine_proxy.fronts.relay.streams import Client
 from explain.errors import ExplainError
 
 if TYPE_CHECKING:
     from explain.evaluation import Evaluator
 
+_ENGINES = {"gtp": "gtp.engine:GtpEngine", "uci": "uci:UciEngine"}
+
 
 def main() -> NoReturn:
     arguments = _arguments()
-    game = next(game for game, protocol in PROTOCOLS.items() if protocol == arguments.protocol)
-    model = arguments.model or NETWORKS[game]
+    try:
+        game = game_over(arguments.protocol, arguments.variant).name
+        model = arguments.model or builtin_network(game)
+    except ExplainError as error:
+        _leave(2, error)
 
     def open_model() -> "Evaluator":
         from adapters.agents.networks.evaluator import open_network
@@ -35,13 +42,13 @@ def main() -> NoReturn:
         except ExplainError as error:
             _leave(1, error)
 
-    player = Player(open_model, visits=arguments.visits, temperature=arguments.temperature, seed=arguments.seed)
+    player = Thinker(open_model, visits=arguments.visits, temperature=arguments.temperature, seed=arguments.seed)
     player.may_resign = not arguments.no_resign
     name = "engine-proxy " + ("small built-in agent" if is_builtin_network(model) else f"playing {model.name}")
-    engine = import_module(f"engine_proxy.builtin.{arguments.protocol}").Engine
+    engine = pkgutil.resolve_name(f"{__package__}.{_ENGINES[arguments.protocol]}")
     in_background(warm_up)
     try:
-        engine(player, " ".join(name.split()), Client(on_gone=lambda: _leave(1))).serve()
+        engine(game_named(game), player, " ".join(name.split()), Client(on_gone=lambda: _leave(1))).serve()
     except ExplainError as error:
         _leave(1, error)
     except KeyboardInterrupt:
@@ -52,7 +59,8 @@ def main() -> NoReturn:
 def _arguments() -> Namespace:
     parser = ArgumentParser(prog="python -m engine_proxy.builtin", description="Plays Go or chess by any network.")
     add = parser.add_argument
-    add("protocol", choices=PROTOCOLS.values())
+    add("protocol", choices=_ENGINES)
+    add("--variant", metavar="NAME", help="the game, if not the protocol's usual one")
     add("--model", type=Path, metavar="FILE", help="the network (default: the small built-in one)")
     add("--visits", type=int, default=Settings.visits, metavar="N", help="of each search; 0 plays the bare policy")
     add("--temperature", type=float, default=0.0, metavar="T", help="0 plays the best move, 1 draws by visits")

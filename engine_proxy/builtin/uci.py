@@ -9,10 +9,12 @@ from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from adapters.games.referee import referee_for
-from engine_proxy.builtin.player import MOST_VISITS, Limits, Player, time_for_move
-from engine_proxy.fronts.relay.streams import Client, decoded, encoded, in_background
-from engine_proxy.fronts.uci.mirror import Mirror
+from adapters.games.game import Game, game_named
+from adapters.support.processes import in_background
+from engine_proxy.builtin.thinker import Allowance, Thinker, time_for_move
+from engine_proxy.config.builtin_agent import MOST_VISITS
+from engine_proxy.fronts.relay.streams import Client, decoded, encoded
+from engine_proxy.fronts.uci.mirror import UciMirror
 from explain.errors import ExplainError, InputError
 
 if TYPE_CHECKING:
@@ -28,9 +30,9 @@ _DEPTH_FACTOR = 2
 _MOVETIME_SPARE = 0.01
 
 
-class Engine:
-    def __init__(self, player: Player, name: str, client: Client) -> None:
-        self._player, self._name, self._client, self._mirror = player, name, client, Mirror()
+class UciEngine:
+    def __init__(self, game: Game, player: Thinker, name: str, client: Client) -> None:
+        self._player, self._name, self._client, self._mirror = player, name, client, UciMirror(game)
         self._visits, self._temperature = player.visits, player.temperature
         self._search: _Search | None = None
 
@@ -94,20 +96,21 @@ class Engine:
 class _Search:
     """One `go`, which always ends in one `bestmove`."""
 
-    def __init__(self, player: Player, client: Client, words: list[str], variations: int) -> None:
+    def __init__(self, player: Thinker, client: Client, words: list[str], variations: int) -> None:
         self._player, self._client, self._words, self._variations = player, client, words, variations
         self._numbers: dict[str, int] = {}
         for word, following in pairwise(words):
             if word in _NUMBERED and re.fullmatch(r"-?[0-9]{1,15}", following):
                 self._numbers[word] = max(0, int(following))
-        self.limits = Limits(self._visits(), open_ended="infinite" in words or "ponder" in words)
+        self.limits = Allowance(self._visits(), open_ended="infinite" in words or "ponder" in words)
         self._stopped, self._started = threading.Event(), time.monotonic()
         self._seconds = math.inf
 
-    def start(self, mirror: Mirror) -> None:
+    def start(self, mirror: UciMirror) -> None:
         positions: Sequence[Position] = ()
         try:
-            positions = referee_for("chess").replay(mirror.snapshot().history)
+            history = mirror.snapshot().history
+            positions = game_named(history.game).referee.replay(history)
             self._seconds = self._time_allowed(positions[-1])
         except InputError as error:
             self._say(f"info string error: {error}")
@@ -140,14 +143,14 @@ class _Search:
         seconds = numbers.get("movetime", math.inf) / 1000 - _MOVETIME_SPARE
         if f"{side}time" not in numbers:
             return seconds
-        moves = numbers.get("movestogo") or referee_for("chess").moves_left(position)
+        moves = numbers.get("movestogo") or game_named(position.game).referee.moves_left(position)
         return min(seconds, time_for_move(numbers[f"{side}time"] / 1000, moves, numbers.get(f"{side}inc", 0) / 1000))
 
     def _run(self, positions: Sequence["Position"]) -> None:
         best = "0000"
         try:
             if positions and positions[-1].ending:
-                self._say(f"info depth 0 score {'mate' if positions[-1].ending == 'checkmate' else 'cp'} 0")
+                self._say(f"info depth 0 score {'mate' if positions[-1].ending.win == 0 else 'cp'} 0")
             elif positions:
                 best = self._think(positions)
         except ExplainError as error:

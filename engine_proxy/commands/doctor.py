@@ -2,12 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from adapters.games.game import GAMES
 from engine_proxy.commands.options import add_settings, read_settings
 from engine_proxy.config.home import engine_config, error_log, stored_engines
 from engine_proxy.config.locate import choose_engine
 from explain.errors import InputError
-
-_GAMES = ("go", "chess")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def run(arguments: Namespace) -> int:
             raise InputError(f"no engine is stored as {arguments.name!r}; {advice}")
     results = []
     # An engine that is given is checked alone, and tells its own game.
-    for game in (None,) if read_settings(arguments).engine else _GAMES:
+    for game in (None,) if read_settings(arguments).engine else GAMES:
         try:
             settings = choose_engine(read_settings(arguments, game), game) if game else read_settings(arguments)
         except InputError as error:

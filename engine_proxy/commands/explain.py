@@ -1,11 +1,9 @@
 """`engine-proxy explain`"""
 
-import signal
-import threading
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.commands.options import add_settings, catch_interrupt, read_settings
 from engine_proxy.render.progress import progress_bar
 from engine_proxy.service.log import as_json
 from explain.errors import InputError
@@ -36,19 +34,11 @@ def run(arguments: Namespace) -> int:
         if not arguments.output or arguments.method not in (None, FIGURE_METHOD):
             raise InputError(f"--figure needs -o with an .svg or .png file, and shows only the method {FIGURE_METHOD}")
         arguments.method = FIGURE_METHOD
-    record = read_record(arguments.source, arguments.game)
+    record = read_record(arguments.source, arguments.game, arguments.variant)
     settings = read_settings(arguments, record.history().game)
     for path in arguments.output:
         check_output(path, arguments.source, record, figure=arguments.figure)
-    interrupted = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        """The first Ctrl-C shows what has been found, and the second gives up."""
-        interrupted.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    signal.signal(signal.SIGINT, interrupt)
-    unlogged = None
+    interrupted, unlogged = catch_interrupt(), None
     with Explainer(settings) as explainer, progress_bar("Evaluating") as advance:
         try:
             explanation = explainer.explain(

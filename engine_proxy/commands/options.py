@@ -1,6 +1,8 @@
 """The options that every explaining command takes."""
 
 import math
+import signal
+import threading
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -20,6 +22,7 @@ def add_settings(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("settings", "These override the config file.").add_argument
     add("--config", metavar="FILE", help="a TOML file of settings")
     add("--model", metavar="FILE", help="the network, if it is not in the engine's command line")
+    add("--variant", metavar="NAME", help="the game, where neither the file nor the engine tells")
     add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
     add("--importance", choices=["probability", "value"], help="what paper and sarfa watch (default: probability)")
     add("--values", choices=["policy", "lookahead", "search"], help="a network's action values (default: policy)")
@@ -57,3 +60,15 @@ def read_settings(arguments: Namespace, game: str | None = None) -> Settings:
         # The file's folder and network belong to the file's engine.
         flags = {"folder": None} | ({"model": None} if settings.engine else {}) | flags
     return replace(settings, **flags)
+
+
+def catch_interrupt() -> threading.Event:
+    """The first Ctrl-C only sets the event, so that the work so far is kept. The second gives up."""
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, interrupt)
+    return interrupted

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from adapters.games.game import GAMES, game_named, game_over
 from engine_proxy.commands.install import store
 from engine_proxy.commands.install.finder import detect_game, find_engines
 from engine_proxy.commands.install.steps import steps
@@ -29,16 +30,17 @@ def run(arguments: Namespace) -> int:
     else:
         games = _store_found()
     launchers = {name: store.write_launcher(name, game) for name, game in games.items()}
-    defaults = asdict(read_defaults())
-    for game, protocol in store.PROTOCOLS.items():
+    defaults = read_defaults()
+    for game in GAMES:
+        protocol = game_named(game).protocol
         names = [name for name in games if games[name] == game]
         for name in names:
             role = f", and what engine-proxy-{protocol} starts" if defaults[game] == name else ""
             print(f"{name} ({game}{role})\n  {'config':<14}{engine_config(name)}\n  {'launcher':<14}{launchers[name]}")
         if names:
-            shown = defaults[game] if defaults[game] in names else names[0]
+            shown = next((name for name in names if name == defaults[game]), names[0])
             others = "; for another engine, use its launcher" if len(names) > 1 else ""
-            print(f"\nTo use {shown} in a GUI{others}:", *steps(game, launchers[shown]), "", sep="\n")
+            print(f"\nTo use {shown} in a GUI{others}:", *steps(protocol, launchers[shown]), "", sep="\n")
     print("To check it all: engine-proxy doctor")
     return 0
 
@@ -47,9 +49,9 @@ def _store_given(settings: Settings, name: str | None) -> dict[str, str]:
     """The engine is started once, and becomes its game's default."""
     if name is not None:
         store.check_name(name)
-    agent = locate_agent(settings, "go")
+    agent = locate_agent(settings, GAMES[0])
     assert agent.engine
-    game, name = detect_game(agent.engine), name or store.free_name(agent.engine.words)
+    game, name = detect_game(agent.engine, settings.variant), name or store.free_name(agent.engine.words)
     unset = asdict(Settings())
     located = {
         "engine": list(agent.engine.words),
@@ -70,8 +72,9 @@ def _store_found() -> dict[str, str]:
             if arguments is None:
                 print(f"{program} is installed, but its network was not found. Run: engine-proxy setup -- COMMAND\n")
                 continue
-            store.store_engine(name, {"engine": [str(program), *arguments]})
-        if not getattr(read_defaults(), game):
+            variant = None if game_over(game_named(game).protocol).name == game else game
+            store.store_engine(name, {"engine": [str(program), *arguments], "variant": variant})
+        if not read_defaults()[game]:
             store.store_default(game, name)
         games[name] = game
     if not games:

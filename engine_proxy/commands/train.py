@@ -1,9 +1,7 @@
 """`engine-proxy train`"""
 
 import glob
-import signal
 import sys
-import threading
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import cache
@@ -13,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from adapters.agents.agent import Agent
 from engine_proxy.builtin.training.plan import Plan, SelfPlay, Supervised
+from engine_proxy.commands.options import catch_interrupt
 from engine_proxy.config.locate import locate_engine
 from explain.errors import InputError
 
 if TYPE_CHECKING:
-    from engine_proxy.builtin.training.run import Report
+    from engine_proxy.builtin.training.run import Bulletin
 
 _SHARES = ("top move", "waiting")
 
@@ -38,20 +37,13 @@ def run(arguments: Namespace) -> int:
     teacher = _teacher(plan, arguments)
     if not find_spec("torch"):
         raise InputError("training needs PyTorch: install engine-proxy again with its extra, [torch]")
-    from engine_proxy.builtin.training.run import Run
-
-    interrupted = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        """The first Ctrl-C ends the round and saves it, and the second gives up."""
-        interrupted.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    from engine_proxy.builtin.training.run import Training
 
     try:
-        training = Run(plan, arguments.out, arguments.device)
+        training = Training(plan, arguments.out, arguments.device)
         weights = sum(each.numel() for each in training.learner.network.parameters())
         _say(f"{'Resuming' if training.resumed else 'Training'} {weights:,} weights on {training.learner.device}")
-        signal.signal(signal.SIGINT, interrupt)
+        interrupted = catch_interrupt()
         training.train(teacher, interrupted.is_set, _show, cache(lambda fault: _say(f"Left out: {fault}")))
     except OSError as error:
         raise InputError(f"cannot use {error.filename or arguments.out}: {error.strerror}") from error
@@ -105,7 +97,7 @@ def _teacher(plan: Plan, arguments: Namespace) -> Agent | None:
     return Agent(plan.game, engine, network, depth=stage.depth, visits=stage.visits, processes=1)
 
 
-def _show(report: "Report") -> None:
+def _show(report: "Bulletin") -> None:
     figures = (
         f"{name} {value:.1%}" if name in _SHARES else f"{name} {value:.3f}" for name, value in report.figures.items()
     )

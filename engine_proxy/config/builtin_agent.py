@@ -4,23 +4,32 @@ import os
 import sys
 from pathlib import Path
 
-from adapters.agents.agent import EngineCommand
+from adapters.games.game import game_named, game_over
+from adapters.support.processes import EngineCommand
 from engine_proxy.config.settings import Settings
 
-NETWORKS = {
-    game: Path(__file__).absolute().parents[1] / "builtin/networks" / f"{game}.onnx" for game in ("go", "chess")
-}
-PROTOCOLS = {"go": "gtp", "chess": "uci"}
+MOST_VISITS = 50_000
+"""About half a gigabyte of tree on the largest boards."""
+
+_NETWORKS = Path(__file__).absolute().parents[1] / "builtin" / "networks"
 NOTICE = (
     "This explains the small built-in agent. For a strong engine, run engine-proxy setup or put its command after --"
 )
 _PROGRAM = ("-P", "-m", "engine_proxy.builtin")
 
 
+def builtin_network(game: str) -> Path:
+    """Not every game has one."""
+    return _NETWORKS / f"{game}.onnx"
+
+
 def builtin_engine(game: str, settings: Settings) -> EngineCommand:
     """It plays by the settings' model, or else by the network that ships with it."""
-    model = NETWORKS[game] if settings.model is None else Path(settings.model).absolute()
-    words = [PROTOCOLS[game], "--model", str(model), "--visits", str(settings.visits), "--device", settings.device]
+    model = builtin_network(game) if settings.model is None else Path(settings.model).absolute()
+    protocol = game_named(game).protocol
+    words = [protocol, "--model", str(model), "--visits", str(settings.visits), "--device", settings.device]
+    if game_over(protocol).name != game:
+        words += ["--variant", game]
     for name in ("temperature", "seed", "profile"):
         if (value := getattr(settings, name)) is not None:
             words += [f"--{name}={value}"]
@@ -32,4 +41,4 @@ def is_builtin_engine(engine: EngineCommand) -> bool:
 
 
 def is_builtin_network(path: Path | str) -> bool:
-    return os.path.realpath(path) in map(os.path.realpath, NETWORKS.values())
+    return Path(os.path.realpath(path)).parent == _NETWORKS.resolve()

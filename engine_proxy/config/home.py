@@ -1,16 +1,10 @@
 """The user's own folder: a config for each engine that `setup` stored, their launchers, and the log of errors."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, field, make_dataclass
 from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Defaults:
-    """The name of the stored engine that each game uses when none is given."""
-
-    go: str | None = None
-    chess: str | None = None
+from adapters.games.game import GAMES
 
 
 def home_folder() -> Path:
@@ -36,16 +30,16 @@ def error_log() -> Path:
     return home_folder() / "errors.log"
 
 
-def read_defaults() -> Defaults:
+def read_defaults() -> dict[str, str | None]:
+    """The name of the stored engine that each game uses when none is given."""
     if not defaults_file().is_file():
-        return Defaults()
-    from engine_proxy.config.toml_file import (
-        read_toml,  # Without a file, the handshake need not wait for its libraries.
-    )
+        return dict.fromkeys(GAMES)
+    from engine_proxy.config.toml_file import read_toml  # Without a file, the handshake need not wait for it.
 
-    return read_toml(defaults_file(), Defaults, dict)
+    shape = make_dataclass("Defaults", [(game, str | None, field(default=None)) for game in GAMES])
+    return asdict(read_toml(defaults_file(), shape, dict))
 
 
 def default_config(game: str) -> Path | None:
-    name = getattr(read_defaults(), game, None)
+    name = read_defaults()[game]
     return engine_config(name) if name else None

@@ -7,10 +7,18 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from adapters.agents.agent import Agent, EngineCommand
-from engine_proxy.config.builtin_agent import NETWORKS, NOTICE, builtin_engine, is_builtin_engine, is_builtin_network
+from adapters.agents.agent import Agent, AgentSettings
+from adapters.support.files import is_file
+from adapters.support.processes import EngineCommand
+from engine_proxy.config.builtin_agent import (
+    NOTICE,
+    builtin_engine,
+    builtin_network,
+    is_builtin_engine,
+    is_builtin_network,
+)
 from engine_proxy.config.home import default_config
-from engine_proxy.config.settings import SETTING_NAMES, Settings, load_settings
+from engine_proxy.config.settings import Settings, load_settings
 from explain.errors import InputError
 
 # Debian and Homebrew put engines where the PATH of a GUI often does not reach.
@@ -33,20 +41,20 @@ def locate_agent(settings: Settings, game: str) -> Agent:
     model = None
     if settings.model is not None:
         folders = [Path.cwd(), *(_own_folders(Path(engine.words[0])) if engine else [])]
-        model = next((folder / settings.model for folder in folders if _is_file(folder / settings.model)), None)
+        model = next((folder / settings.model for folder in folders if is_file(folder / settings.model)), None)
         if model is None:
             raise InputError(f"the model {settings.model} does not exist")
     builtin = engine is None or is_builtin_engine(engine)
     if engine and builtin:
         from adapters.agents.networks.discovery import find_network  # Other engines' handshakes need not wait for it.
 
-        own = find_network(engine) or NETWORKS[game]
+        own = find_network(engine) or builtin_network(game)
         builtin, model = model is None or model.resolve() == own.resolve(), model or own
     elif builtin:
-        model = model or NETWORKS[game]
-    shared = {item.name: getattr(settings, item.name) for item in fields(Agent) if item.name in SETTING_NAMES}
+        model = model or builtin_network(game)
+    shared = {item.name: getattr(settings, item.name) for item in fields(AgentSettings)}
     notice = NOTICE if builtin and model and is_builtin_network(model) else None
-    return replace(Agent(game, **shared), engine=engine, model=model, builtin=builtin, notice=notice)
+    return Agent(game, engine, model, builtin, notice, **shared)
 
 
 def locate_player(settings: Settings, game: str) -> Agent:
@@ -61,7 +69,7 @@ def locate_engine(words: Sequence[str], folder: str | None = None) -> EngineComm
     program, arguments = find_program(words[0], here), words[1:]
     # A GUI that meant to start the engine in its own folder has started us in ours.
     started_at_home = folder is None and here == Path(sys.argv[0]).absolute().parent
-    missing = [word for word in arguments if not _is_file(here / word)]
+    missing = [word for word in arguments if not is_file(here / word)]
     homes = _own_folders(program)
     home = next((home for home in homes if any(_names_a_file(word, home) for word in missing)), None)
     if home is None and not (started_at_home and os.access(homes[0], os.W_OK)):
@@ -77,7 +85,7 @@ def find_program(name: str, folder: Path) -> Path:
     else:
         found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(ENGINE_FOLDERS)) or shutil.which(beside)
     if found is None:
-        if _is_file(Path(beside)):
+        if is_file(Path(beside)):
             raise InputError(f"the engine {name} is not executable")
         advice = "; give the program and each of its arguments as separate words" if " -" in name else ""
         raise InputError(f"the engine {name} was not found{advice}")
@@ -90,8 +98,4 @@ def _own_folders(program: Path) -> list[Path]:
 
 def _names_a_file(word: str, folder: Path) -> bool:
     """A plain word such as `gtp` is a subcommand, even if some file has that name."""
-    return not word.isalpha() and _is_file(folder / word)
-
-
-def _is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113  (never raises, whatever the argument looks like)
+    return not word.isalpha() and is_file(folder / word)

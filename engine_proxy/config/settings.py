@@ -1,42 +1,30 @@
 """The settings, which are the same in a TOML file, on the command line and in Python."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
+from adapters.agents.agent import AgentSettings
+from adapters.games.game import game_named
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, check_method
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(AgentSettings):
     engine: Sequence[str] = ()
     """The engine's command line: the program, then its arguments."""
     folder: str | None = None
     """Where the engine's relative paths start. By default the current folder, or else the engine's own."""
     model: str | None = None
     """A network file, if not the one in the engine's command line."""
+    variant: str | None = None
+    """The game, where neither the file nor the engine tells."""
     method: str = DEFAULT_METHOD
     importance: Literal["probability", "value"] = "probability"
-    values: Literal["policy", "lookahead", "search"] = "policy"
-    """What a network's action values are."""
-    candidates: int = 8
-    """How many of the leading moves a lookahead tries; 0 for all."""
-    visits: int = 100
-    """The size of each search by a Go engine, lc0 or the built-in agent."""
-    symmetries: bool = False
-    """Whether a Go network's answers are averaged over the board's eight symmetries."""
-    profile: str | None = None
-    """The player that a human-style network imitates, such as `rank_5k`, if not the one in the engine's config."""
-    device: str = "auto"
     seconds: float | None = None
     """The time budget of one explanation; `inf` for none. By default only a proxy or a slow engine has one."""
-    depth: int = 8
-    """How deep a chess engine searches when it values every move."""
-    processes: int | None = None
-    """How many further engine processes are asked. By default one for each core, as memory allows."""
     log: str | None = None
 
     # Only a proxy uses the rest.
@@ -59,6 +47,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_method(self.method)
+        if self.variant is not None:
+            game_named(self.variant)
         if isinstance(self.engine, str):
             raise InputError('engine must be a list of words, such as ["stockfish"]')
         for name in ("seconds", "depth", "processes"):
@@ -71,21 +61,13 @@ class Settings:
             raise InputError(f"view_port must be from 0 to 65535, not {self.view_port}")
 
 
+_PATHS = ("folder", "model", "log")
 SETTING_NAMES = tuple(item.name for item in fields(Settings))
 
 
 def load_settings(path: str | Path) -> Settings:
     """Reads a TOML file. Relative paths in it start from the file's folder."""
-    from engine_proxy.config.toml_file import (
-        read_toml,  # Without a file, the handshake need not wait for its libraries.
-    )
+    from engine_proxy.config.toml_file import anchored, read_toml  # Without a file, the handshake need not wait for it.
 
     folder = Path(path).absolute().parent
-
-    def anchored(values: dict[str, Any]) -> dict[str, Any]:
-        paths = {name: value for name in ("folder", "model", "log") if isinstance(value := values.get(name), str)}
-        # Unlike Path.expanduser, this leaves a name such as ~net.bin alone.
-        full = {name: str(folder / os.path.expanduser(value)) for name, value in paths.items()}  # noqa: PTH111
-        return {"folder": str(folder)} | values | full
-
-    return read_toml(Path(path), Settings, anchored)
+    return read_toml(Path(path), Settings, lambda values: anchored({"folder": "."} | values, folder, *_PATHS))

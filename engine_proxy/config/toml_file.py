@@ -2,6 +2,7 @@
 
 import difflib
 import locale
+import os
 import re
 import tomllib
 from collections.abc import Callable
@@ -11,13 +12,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from adapters.records.text import WESTERN, errors_about, open_text
+from adapters.support.files import WESTERN, errors_about, open_text
 from explain.errors import InputError
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-Table = dict[str, Any]
+Values = dict[str, Any]
 Shape = TypeVar("Shape", bound="DataclassInstance")
 
 MAX_CHARACTERS = 100_000
@@ -32,7 +33,7 @@ _ADVICE = {
 }
 
 
-def read_toml(path: Path, shape: type[Shape], prepare: Callable[[Table], Table]) -> Shape:
+def read_toml(path: Path, shape: type[Shape], prepare: Callable[[Values], Values]) -> Shape:
     with errors_about(path):
         # What Notepad calls ANSI is the machine's own code page.
         with open_text(path, lambda _: (locale.getencoding(), *WESTERN)) as stream:
@@ -44,7 +45,14 @@ def read_toml(path: Path, shape: type[Shape], prepare: Callable[[Table], Table])
         return convert_table(prepare(_parse(text)), shape)
 
 
-def _parse(text: str) -> Table:
+def anchored(values: Values, folder: Path, *names: str) -> Values:
+    """Makes the paths of these names start from the folder."""
+    paths = {name: values[name] for name in names if isinstance(values.get(name), str)}
+    # Unlike Path.expanduser, this leaves a name such as ~net.bin alone.
+    return values | {name: str(folder / os.path.expanduser(path)) for name, path in paths.items()}  # noqa: PTH111
+
+
+def _parse(text: str) -> Values:
     try:
         values = tomllib.loads(text)
         _refuse_control_characters(values)
@@ -58,7 +66,7 @@ def _parse(text: str) -> Table:
     return values
 
 
-def convert_table(values: Table, shape: type[Shape]) -> Shape:
+def convert_table(values: Values, shape: type[Shape]) -> Shape:
     names = [item.name for item in fields(shape)]
     for key in values:
         if key not in names:

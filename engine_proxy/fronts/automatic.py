@@ -1,21 +1,19 @@
-"""Explanations that nobody waits for: one at a time, in the background, and dropped when the position changes."""
+"""The map of the client's position, which nobody waits for. It is dropped when the position changes."""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from engine_proxy.fronts.outlets import Outlets
 from engine_proxy.fronts.relay.failure import reason_for
-from engine_proxy.fronts.relay.streams import in_background
-from engine_proxy.service.jobs import Answer, Job
+from engine_proxy.service.jobs import Answer, Explain
 from engine_proxy.service.pending import Pending
-from engine_proxy.service.worker_link import LOADING_SECONDS, WorkerLink
+from engine_proxy.service.service import Service
+from explain.explanation import Progress
 
 KEPT_MAPS = 128
-_POLL_SECONDS = 0.02
 
 
 def _ignore(*_: object) -> None:
@@ -24,19 +22,17 @@ def _ignore(*_: object) -> None:
 
 @dataclass(eq=False)
 class Task:
-    job: Job
+    job: Explain
+    key: object
+    """Equal for tasks that give the same map."""
     game_id: str
-    delay: float = 0.0
-    """How long the task must stay wanted before work starts."""
+    due: float
+    """When work may start, if the task is still wanted."""
+    wants_partials: bool
     owed: Pending | None = None
     on_map: Callable[[Answer], None] = _ignore
     on_end: Callable[[str | None], None] = _ignore
     """Called once, however the task ends, with the reason if it failed."""
-
-    def __post_init__(self) -> None:
-        self.due = time.monotonic() + self.delay
-        agent, settings, query, situation, _ = self.job
-        self.key: object = agent, settings.method, query, situation._replace(diagram=None)
 
 
 @dataclass
@@ -47,14 +43,12 @@ class _Kept:
 class Automatic:
     """A task's callbacks run under `lock`, and never after the task was dropped: no stale map can be drawn."""
 
-    def __init__(self, worker: WorkerLink, outlets: Outlets, must_wait: Callable[[], bool]) -> None:
+    def __init__(self, service: Service, outlets: Outlets, must_wait: Callable[[], bool]) -> None:
         self.lock = threading.RLock()
-        self._worker, self._outlets, self._must_wait = worker, outlets, must_wait
+        self._service, self._outlets, self._must_wait = service, outlets, must_wait
         self._task: Task | None = None
-        self._wanted = threading.Event()
-        self._paused = False
+        self._job_id = 0
         self._kept: Callable[[object], _Kept] = lru_cache(KEPT_MAPS)(lambda _: _Kept())
-        in_background(self._serve)
 
     def want(self, task: Task) -> None:
         """Replaces any other task. A map that is kept from an earlier visit is delivered before this returns."""
@@ -62,10 +56,12 @@ class Automatic:
             replaced, self._task = self._task, task
             if replaced:
                 replaced.on_end(None)
-            self._wanted.set()
             if answer := self._kept(task.key).answer:
                 # A map that ran out of time goes on from where it was.
                 self._deliver(task, answer._replace(final=answer.explanation.complete), is_new=False)
+            if self._task is task and not (replaced and replaced.key == task.key):
+                self._service.cancel(self._job_id)
+                self._job_id = self._submit(task)
 
     def drop(self) -> None:
         with self.lock:
@@ -78,50 +74,24 @@ class Automatic:
             self.drop()
             self._outlets.clear()
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Frees the worker. The task carries on afterwards, from the evaluations that the worker has cached."""
-        self._paused = True
-        try:
-            yield
-        finally:
-            self._paused = False
-
-    def _serve(self) -> None:
-        while self._wanted.wait():
-            task = self._task
-            if task and time.monotonic() >= task.due and self._may_work_on(task.key):
-                self._work_on(task)
-            else:
-                time.sleep(_POLL_SECONDS)
-
-    def _may_work_on(self, key: object) -> bool:
-        task = self._task
-        return task is not None and task.key == key and not self._paused and not self._must_wait()
-
-    def _work_on(self, started: Task) -> None:
-        cancelled = False
-
-        def stopped() -> bool:
-            nonlocal cancelled
-            cancelled = cancelled or not self._may_work_on(started.key)
-            return cancelled
-
-        def receive(answer: Answer) -> None:
-            if cancelled and not answer.explanation.complete:
-                return
+    def _submit(self, started: Task) -> int:
+        def receive(outcome: Answer | Exception) -> None:
             with self.lock:
-                self._kept(started.key).answer = answer
-                if self._task and self._task.key == started.key:
-                    self._deliver(self._task, answer, is_new=True)
+                task = self._task if self._task and self._task.key == started.key else None
+                if isinstance(outcome, Answer):
+                    self._kept(started.key).answer = outcome
+                    if task:
+                        self._deliver(task, outcome, is_new=True)
+                elif task:
+                    self._end(task, reason_for(outcome))
 
-        try:
-            # Stepping through a game cancels job after job, which must not end a worker that is loading a network.
-            receive(self._worker.run(started.job, stopped, receive, LOADING_SECONDS))
-        except Exception as error:
-            with self.lock:
-                if self._task and self._task.key == started.key and not cancelled:
-                    self._end(self._task, reason_for(error))
+        def show(progress: Progress, ply: int) -> None:
+            receive(Answer(progress.partial(), ply, final=False))
+
+        def ready() -> bool:
+            return time.monotonic() >= started.due and not self._must_wait()
+
+        return self._service.submit(started.job, receive, show if started.wants_partials else None, ready=ready)
 
     def _deliver(self, task: Task, answer: Answer, *, is_new: bool) -> None:
         self._outlets.show(answer)
@@ -133,5 +103,5 @@ class Automatic:
 
     def _end(self, task: Task, failure: str | None) -> None:
         self._task = None
-        self._wanted.clear()
+        self._service.cancel(self._job_id)
         task.on_end(failure)

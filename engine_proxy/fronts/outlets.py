@@ -9,9 +9,9 @@ from subprocess import DEVNULL
 from typing import TYPE_CHECKING
 
 from adapters.support import guardian
+from adapters.support.processes import in_background
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.relay.failure import reason_for
-from engine_proxy.fronts.relay.streams import in_background
 from engine_proxy.service.jobs import Answer
 from engine_proxy.service.log import Log
 from engine_proxy.service.pending import Pending
@@ -26,7 +26,7 @@ class Outlets:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.log: Log | None = None
         self.page: LivePage | None = None
-        self._warn = warn
+        self.warn = warn
         self._writes: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         in_background(self._write_in_turn)
 
@@ -89,7 +89,7 @@ class Outlets:
             except Exception as error:
                 if (reason := reason_for(error)) != last_failure:  # A full disk is reported once, not at every move.
                     last_failure = reason
-                    self._warn(reason)
+                    self.warn(reason)
 
 
 def _open_browser(url: str) -> None:

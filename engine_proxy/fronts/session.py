@@ -1,102 +1,133 @@
 """What the two protocols share beyond relaying: explanations that are requested or automatic, and where they go."""
 
 import os
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from adapters.agents.agent import Agent
+from adapters.records.history import History
+from adapters.support.processes import in_background
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.automatic import Automatic, Task
 from engine_proxy.fronts.outlets import Outlets
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.relay.relay import Relay
-from engine_proxy.fronts.relay.streams import in_background
-from engine_proxy.fronts.subject import Choice, Situation, Subject
-from engine_proxy.service.jobs import Answer, Job
+from engine_proxy.fronts.subject import Asked, Choice, Situation
+from engine_proxy.service.jobs import Answer, Explain, Subject
 from engine_proxy.service.pending import Pending
-from engine_proxy.service.worker_link import LOADING_SECONDS, WorkerLink
-from explain.errors import ExplainError, InputError
-from explain.explanation import Explanation
+from engine_proxy.service.service import Service
+from engine_proxy.service.worker_link import WorkerLink
+from explain.errors import InputError
+from explain.explanation import Explanation, Progress
 
 GUI_SECONDS = 60.0
 """The time budget of a client's request, unless the user sets one."""
-_PARTIAL_SECONDS = 0.5
+_NO_TIME = 1e-9
 _DROPPING_SECONDS = 0.4
 _LAST_WRITE_SECONDS = 12.0
 """Longer than the log waits for its lock."""
 
 
-class Front(Relay):
-    def __init__(self, agent: Agent, settings: Settings) -> None:
-        if agent.engine is None:
-            raise InputError("no engine is set: run engine-proxy setup, or give its command line after --")
-        self.agent, self.settings = agent, settings
+class Session:
+    def __init__(
+        self,
+        agent: Agent,
+        settings: Settings,
+        outlets: Outlets,
+        *,
+        quitting: Callable[[], bool],
+        must_wait: Callable[[], bool],
+    ) -> None:
+        """`must_wait` holds automatic work back."""
+        self.agent, self.settings, self.outlets, self.quitting = agent, settings, outlets, quitting
         self.overlay = None if settings.overlay == "off" else Query(settings.overlay)
         """What is asked of each position that the client analyses, after `explain on`."""
-        self.outlets = Outlets(self.warn)
-        self.outlets.open_log(settings.log)
-        page = self.outlets.open_page(settings) if settings.view else None
-        super().__init__(agent.engine)
-        if page:
-            self.tell(f"the live page is at {page}")
-        if settings.every_move:
-            self.outlets.prepare_log()
-        self.worker = WorkerLink()
-        self.automatic = Automatic(self.worker, self.outlets, self.is_on_a_clock)
-        self._session = os.urandom(6).hex()
+        self._service = Service(WorkerLink())
+        self.automatic = Automatic(self._service, outlets, must_wait)
+        self._name = os.urandom(6).hex()
 
     def close(self) -> None:
         in_background(self.automatic.drop).join(_DROPPING_SECONDS)
-        self.worker.close()
+        self._service.close()
         self.outlets.flush(_LAST_WRITE_SECONDS)
 
-    def is_on_a_clock(self) -> bool:
-        """Whether automatic work must wait."""
-        return False
-
-    def game_id(self, number: int) -> str:
-        return f"{self._session}-{number}"
-
-    def job(self, query: Query, situation: Situation, *, partial: bool = False, budget: float = GUI_SECONDS) -> Job:
+    def job(self, query: Query, situation: Situation[History], budget: float = GUI_SECONDS) -> Explain:
         """`budget` holds unless the user has set one."""
-        settings = replace(self.settings, seconds=self.settings.seconds or budget)
-        return Job(self.agent, settings, query, situation, _PARTIAL_SECONDS if partial or self.outlets.page else None)
+        own = self.settings
+        settings = replace(own, seconds=own.seconds or budget, method=query.method or own.method)
+        return Explain(
+            replace(self.agent, game=situation.history.game), settings, Asked(query, situation), query.versus
+        )
+
+    def task(
+        self, query: Query, situation: Situation[History], game_number: int, delay: float = 0.0, *, drawn: bool = False
+    ) -> Task:
+        """If it is `drawn` in the client, it needs partial maps."""
+        job = self.job(query, situation)
+        key = job.agent, job.settings.method, query, situation._replace(diagram=None)
+        return Task(job, key, self._game_id(game_number), time.monotonic() + delay, drawn or bool(self.outlets.page))
+
+    def decision_task(self, decision: Choice, game_number: int) -> Task:
+        """The automatic explanation of a decision. With explain-every-move, its pending line is on its way."""
+        task = self.task(Query(), Situation(decision.history, decision), game_number)
+        if self.settings.every_move and self.outlets.log:
+            subject = Subject(decision.history, decision.move, "engine")
+            task.owed = Pending(task.game_id, task.job.agent, self.settings, subject)
+            self.outlets.owe(task.owed)
+        return task
 
     def explain(
-        self, job: Job, game_number: int, stopped: Callable[[], bool], on_partial: Callable[[Explanation], None]
+        self,
+        job: Explain,
+        game_number: int,
+        stopped: Callable[[], bool],
+        on_partial: Callable[[Explanation], None] | None = None,
     ) -> tuple[Explanation, list[str]]:
         """A requested explanation, which is also logged and shown on the page, and any warnings for the user."""
 
-        def show(answer: Answer) -> None:
-            self.outlets.show(answer)
-            on_partial(answer.explanation)
+        def show(progress: Progress, ply: int) -> None:
+            self.outlets.show(answer := Answer(progress.partial(), ply, final=False))
+            if on_partial:
+                on_partial(answer.explanation)
 
-        with self.automatic.paused():
-            answer = self.worker.run(job, stopped, show)
+        answer = self._service.run(job, stopped, show if on_partial or self.outlets.page else None)
         if answer.explanation.scores:
             self.outlets.show(answer)
         try:
             if self.outlets.log:
-                self.outlets.log.append(answer.explanation, self.game_id(game_number), answer.ply)
+                self.outlets.log.append(answer.explanation, self._game_id(game_number), answer.ply)
         except InputError as error:
             return answer.explanation, [str(error)]
         return answer.explanation, []
 
-    def warm_up(self, situation: Situation) -> None:
+    def warm_up(self, situation: Situation[History]) -> None:
         """Loads the evaluator before a map is wanted. Any failure will show again then."""
+        job = self.job(Query("next"), situation)
+        self._service.submit(job._replace(settings=replace(job.settings, seconds=_NO_TIME)), lambda _: None)
 
-        def load() -> None:
-            with suppress(ExplainError):
-                self.worker.run(self.job(Query("next"), situation), lambda: True, lambda _: None, LOADING_SECONDS)
+    def _game_id(self, number: int) -> str:
+        return f"{self._name}-{number}"
 
-        in_background(load)
 
-    def decision_task(self, decision: Choice, game_number: int) -> Task:
-        """The automatic explanation of a decision. With explain-every-move, its pending line is on its way."""
-        task = Task(self.job(Query(), Situation(decision.history, decision)), self.game_id(game_number))
-        if self.settings.every_move and self.outlets.log:
-            subject = Subject(decision.history, decision.move, "engine")
-            task.owed = Pending(task.game_id, self.agent, self.settings, subject)
-            self.outlets.owe(task.owed)
-        return task
+class Front(Relay):
+    """A relay that is also a client of the service."""
+
+    def __init__(self, agent: Agent, settings: Settings) -> None:
+        assert agent.engine
+        outlets = Outlets(self.warn)
+        outlets.open_log(settings.log)
+        page = outlets.open_page(settings) if settings.view else None
+        super().__init__(agent.engine)
+        if page:
+            self.client.tell(f"the live page is at {page}")
+        if settings.every_move:
+            outlets.prepare_log()
+        self.session = Session(agent, settings, outlets, quitting=lambda: self.quitting, must_wait=self.is_on_a_clock)
+
+    def close(self) -> None:
+        self.session.close()
+
+    def is_on_a_clock(self) -> bool:
+        """Whether automatic work must wait."""
+        return False

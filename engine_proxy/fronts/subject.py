@@ -1,10 +1,13 @@
 """Decides which move, in which position, an `explain` command means."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from adapters.records.history import History
 from engine_proxy.fronts.query import Query
+from engine_proxy.service.jobs import Subject
 from explain.errors import InputError
+
+H_co = TypeVar("H_co", bound=History, covariant=True)
 
 
 class Choice(NamedTuple):
@@ -14,24 +17,27 @@ class Choice(NamedTuple):
     move: str
 
 
-class Situation(NamedTuple):
+class Situation(NamedTuple, Generic[H_co]):
     """What a proxy has learnt from the traffic."""
 
-    history: History
+    history: H_co
     decision: Choice | None = None
     analysis: Choice | None = None
     diagram: list[str] | None = None
     """The board as the engine itself shows it, if it does."""
 
 
-class Subject(NamedTuple):
-    history: History
-    move: str | None
-    """None leaves the choice to the evaluator."""
-    chosen_by: str
+class Asked(NamedTuple):
+    """It takes the rules to resolve, so that is left to the worker."""
+
+    query: Query
+    situation: Situation[History]
+
+    def resolved(self) -> Subject:
+        return resolve(*self)
 
 
-def resolve(query: Query, situation: Situation) -> Subject:
+def resolve(query: Query, situation: Situation[History]) -> Subject:
     history, decision, analysis, diagram = situation
     position = history.position()
     if diagram is not None and diagram != position.describe()["board"]:

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from adapters.games.look import LOOKS
-from adapters.support.svg import CELL, FONT, MUTED, heat, text, unreached
-from engine_proxy.render.colours import point_colour
+from adapters.games.game import game_named
+from adapters.support.svg import CELL, FONT, MUTED, text, unreached
+from engine_proxy.render.colours import heat, point_colour
 from engine_proxy.render.selection import notable_points
 from engine_proxy.render.text import ROLE_NAMES, describe_point, percent, plain
-from explain.explanation import NOT_REACHED, Explanation, Role
+from explain.evidence import Role
+from explain.explanation import NOT_REACHED, Explanation
 
 _VISIBLE_SCORE = 0.02
 _RAMP = (0.1, 0.4, 0.7, 1.0)
@@ -29,11 +30,11 @@ class Drawing(NamedTuple):
 
 def margin(explanation: Explanation) -> int:
     """The room for coordinates, on each side of the cells."""
-    return LOOKS[explanation.game].label_size * 8 // 5
+    return game_named(explanation.game).look.label_size * 8 // 5
 
 
 def draw_board(explanation: Explanation) -> Drawing:
-    look, rows, edge = LOOKS[explanation.game], explanation.rows(), margin(explanation)
+    look, rows, edge = game_named(explanation.game).look, explanation.rows(), margin(explanation)
     width, height, size = len(rows[0]), len(rows), look.label_size
     contents = {point: content for row in rows for point, content in row}
     spots = {
@@ -45,7 +46,8 @@ def draw_board(explanation: Explanation) -> Drawing:
     for x, column in enumerate(explanation.position["columns"]):
         parts.append(text(CELL * (x + 0.5), CELL * height + size * 1.2, column, size, MUTED, "middle"))
     parts += [
-        text(-edge / 2, CELL * (y + 0.5) + size / 3, str(height - y), size, MUTED, "middle") for y in range(height)
+        text(-edge / 2, CELL * (y + 0.5) + size / 3, str(number), size, MUTED, "middle")
+        for y, number in enumerate(explanation.row_numbers())
     ]
     parts.append('<g class="map">')
     parts += [heat(spots[point], explanation.role(point), explanation.scores[point]) for point in _visible(explanation)]
@@ -64,7 +66,7 @@ def draw_board(explanation: Explanation) -> Drawing:
 
 def draw_legend(explanation: Explanation) -> list[tuple[Drawing, str]]:
     """A key and its meaning for each kind of mark that is on the board."""
-    look, present = LOOKS[explanation.game], {explanation.role(point) for point in _visible(explanation)}
+    look, present = game_named(explanation.game).look, {explanation.role(point) for point in _visible(explanation)}
     centre, keys = (CELL // 2, CELL // 2), []
     for role, meaning in ROLE_NAMES.items():
         if role in present:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-from adapters.games.look import LOOKS
+from adapters.games.game import game_named
 from adapters.support.svg import FONT, INK, MUTED, text
 from engine_proxy.render.board import Drawing, draw_board, draw_legend, margin
 from engine_proxy.render.text import headline, reasons
@@ -46,7 +46,7 @@ def as_svg(explanation: Explanation, *, figure: bool = False) -> str:
         sheet.y += 5
         sheet.paragraph(reason, 14, INK)
 
-    look = LOOKS[explanation.game]
+    look = game_named(explanation.game).look
     sheet.y += 6
     sheet.paragraph(look.credit, 9, MUTED)
 

@@ -1,14 +1,12 @@
 """Sentences from templates over a record's evidence. Each states only what was measured or what the rules confirm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from explain.explanation import Explanation
+from explain.position import MATE
 
-Record = dict[str, Any]
 _OPPONENT = {"black": "White", "white": "Black"}
-_MATE = 40
-"""In pawns."""
 _WORTH_TELLING = 0.05
 _LINE_SHOWN = 6
 
@@ -98,7 +96,7 @@ def evidence_sentence(explanation: Explanation, point: str) -> str:
     return f"{evidence['condition']}, {effect}."
 
 
-def _change(explanation: Explanation, evidence: Record, name: str) -> str:
+def _change(explanation: Explanation, evidence: Mapping[str, Any], name: str) -> str:
     before, after = evidence[f"{name}_before"], evidence[name]
     if name == "probability":
         old, new = _percent(before), _percent(after)
@@ -140,7 +138,7 @@ def _unit(explanation: Explanation) -> str:
 
 
 def _is_mate(explanation: Explanation, number: float) -> bool:
-    return explanation.evaluator.unit == "pawns" and abs(number) >= _MATE
+    return explanation.evaluator.unit == "pawns" and abs(number) >= MATE
 
 
 def _percent(share: float) -> str:

@@ -4,13 +4,13 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from adapters.games.game import game_named
 from engine_proxy.render.colours import ROLE_COLOURS, blend
 from engine_proxy.render.text import ROLE_NAMES, as_text, headline, label, legend, reasons
 from explain.explanation import Explanation
 
 _BOARD = "#b0a898"
 """Darker than in pictures, so that both black and white can be read on it."""
-_SYMBOLS = {"X": "●", "O": "●", ".": "·"}
 _FAINT = 0.05
 
 
@@ -20,7 +20,7 @@ def show(explanation: Explanation, console: Console) -> None:
         return
     rows = explanation.rows()
     board = Text("   " + "".join(f"{column:<4}" for column in explanation.position["columns"]).rstrip(), no_wrap=True)
-    for number, row in zip(range(len(rows), 0, -1), rows, strict=True):
+    for number, row in zip(explanation.row_numbers(), rows, strict=True):
         board.append(f"\n{number:>2} ")
         for point, content in row:
             board.append_text(_cell(explanation, point, content))
@@ -38,10 +38,10 @@ def show(explanation: Explanation, console: Console) -> None:
 def _cell(explanation: Explanation, point: str, content: str) -> Text:
     score = explanation.scores.get(point, 0.0)
     background = blend(_BOARD, ROLE_COLOURS[explanation.role(point)], score) if score else _BOARD
-    is_white = content.isupper() and content != "X"
+    symbol, colour = ("·", "black") if content == "." else game_named(explanation.game).look.glyph(content)
     text = "" if score < _FAINT and point in explanation.scores else label(explanation, point)
     return Text.assemble(
-        (_SYMBOLS.get(content, content.upper()), Style(color="#ffffff" if is_white else "#000000", bold=True)),
+        (symbol, Style(color="#ffffff" if colour == "white" else "#000000", bold=True)),
         f"{text:<3.3}",
         style=Style(color="#202020", bgcolor=background),
     )

@@ -4,7 +4,8 @@ import re
 from itertools import chain, islice
 
 from engine_proxy.render import sentences
-from explain.explanation import NOT_REACHED, Explanation, Role
+from explain.evidence import Role
+from explain.explanation import NOT_REACHED, Explanation
 
 _CHOSEN_BY = {
     "engine": "the engine's decision",
@@ -50,6 +51,13 @@ def headline(explanation: Explanation) -> list[str]:
         missed = sum(reason == NOT_REACHED for reason in explanation.untested.values())
         lines.append(f"Incomplete: the work was stopped with {missed} points not reached.")
     return [plain(line) for line in (*lines, *sentences.caveats(explanation))]
+
+
+def provenance(explanation: Explanation) -> list[str]:
+    """For a channel that draws only points: who evaluated them, if that is a surrogate or comes with a notice."""
+    evaluator = explanation.evaluator
+    lines = headline(explanation) if evaluator.kind == "surrogate" or evaluator.notice else []
+    return [line for line in lines if not line.startswith("Incomplete")]
 
 
 def reasons(explanation: Explanation) -> list[str]:
@@ -117,7 +125,7 @@ def _meaning(explanation: Explanation, point: str) -> str:
 def _grid(explanation: Explanation) -> list[str]:
     rows = explanation.rows()
     lines = ["  " + "".join(f"{column:>5}" for column in explanation.position["columns"])]
-    for number, row in zip(range(len(rows), 0, -1), rows, strict=True):
+    for number, row in zip(explanation.row_numbers(), rows, strict=True):
         cells = (content.strip(".") + label(explanation, point) for point, content in row)
         lines.append(f"{number:>2}" + "".join(f"{cell:>5}" for cell in cells))
     return lines

@@ -1,1 +1,1 @@
-"""Long runs: their log, their workers, and reviews."""
+"""Reviews and matches, which can be stopped and carried on."""

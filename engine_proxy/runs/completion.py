@@ -8,11 +8,13 @@ from pathlib import Path
 
 from engine_proxy.runs.explaining import ExplainMove, Judge
 from engine_proxy.runs.review import ReviewResult
-from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Failed, Run
+from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.runs.workers import Bench
-from engine_proxy.service.log import rebuild
-from engine_proxy.service.log_index import Line, LogIndex
+from engine_proxy.service.log import Line
+from engine_proxy.service.log_index import LogIndex
+from engine_proxy.service.pending import Pending
 from explain.errors import InputError
+from explain.evaluation import Failure
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,11 @@ class _Complete:
     def id(self) -> str:
         return str(self.line["id"])
 
-    def __call__(self, bench: Bench) -> Line | Failed:
+    def __call__(self, bench: Bench) -> Line | Failure:
         try:
-            owed = rebuild(self.line)
+            owed = Pending.from_record(self.line)
         except InputError as error:
-            return Failed(str(error))
+            return Failure(str(error))
         judge = Judge(owed.agent, replace(owed.settings, seconds=self.seconds))
         return ExplainMove(self.id, owed.game_id, judge, owed.subject)(bench)
 

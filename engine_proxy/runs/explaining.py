@@ -1,21 +1,18 @@
 """The task of explaining one move, and the line that it makes."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 from adapters.agents.agent import Agent
-from adapters.agents.python_agents import Board
+from adapters.agents.python_agents import PythonAgent
 from engine_proxy.config.settings import Settings
-from engine_proxy.explainer import Explainer
-from engine_proxy.fronts.subject import Subject
-from engine_proxy.runs.run import Failed
 from engine_proxy.runs.workers import Bench
-from engine_proxy.service.log_index import Line, digest
+from engine_proxy.service.desk import Desk
+from engine_proxy.service.ids import digest
+from engine_proxy.service.jobs import Evaluate, Explain, Subject
+from engine_proxy.service.log import Line
+from engine_proxy.service.service import Service
 from explain.errors import ExplainError
-from explain.evaluation import Evaluator
-
-PythonAgent = Evaluator | Callable[[Board], Any]
+from explain.evaluation import Failure
 
 
 @dataclass(frozen=True)
@@ -37,24 +34,24 @@ class Judge:
         asked = chosen | {"engine": engine, "device": None, "processes": None, "notice": None}
         return digest(asked, self.settings.importance, self.name)
 
-    def open(self, bench: Bench) -> Explainer:
+    def open(self, bench: Bench) -> Service:
         """An agent that cannot be loaded is tried only once."""
         held = bench.keep((self.agent, self.name), lambda: _Held(self))
         if held.error:
             raise held.error.with_traceback(None)
-        return held.explainer
+        return held.service
 
 
 class _Held:
     def __init__(self, judge: Judge) -> None:
-        self.explainer, self.error = Explainer(agent=judge.own), None
+        self.service, self.error = Service(Desk(judge.own)), None
         try:
-            self.explainer.driver(judge.agent)
+            self.service.run(Evaluate(judge.agent))
         except ExplainError as error:
             self.error = error
 
     def close(self) -> None:
-        self.explainer.close()
+        self.service.close()
 
 
 @dataclass(frozen=True)
@@ -67,16 +64,16 @@ class ExplainMove:
     fields: Line = field(default_factory=dict)
     """Further fields of the line."""
 
-    def __call__(self, bench: Bench) -> Line | Failed:
+    def __call__(self, bench: Bench) -> Line | Failure:
         judge, ply = self.judge, self.subject.history.ply
         try:
-            explainer = judge.open(bench)
+            service = judge.open(bench)
         except ExplainError as error:
-            return Failed(f"the moves of {judge.name or 'an agent'} cannot be explained: {error}")
+            return Failure(f"the moves of {judge.name or 'an agent'} cannot be explained: {error}")
         try:
-            found = explainer.explain_subject(
-                judge.agent, self.subject, judge.settings, versus=self.versus, stopped=bench.stopped
-            )
+            found = service.run(
+                Explain(judge.agent, judge.settings, self.subject, self.versus), bench.stopped
+            ).explanation
         except ExplainError as error:
-            return Failed(f"{self.game_id}, move {ply + 1}: {error}")
+            return Failure(f"{self.game_id}, move {ply + 1}: {error}")
         return {"id": self.id, "game_id": self.game_id, "ply": ply, **self.fields, **found.to_record()}

@@ -6,19 +6,22 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from adapters.agents.python_agents import as_evaluator
-from adapters.games.reading import Record, read_games
+from adapters.agents.python_agents import PythonAgent, as_evaluator
+from adapters.games.game import all_games
+from adapters.games.reading import read_games
+from adapters.records.formats import Record
 from adapters.records.history import History
-from adapters.records.text import check_limit, errors_about
-from adapters.support.files import refuse_overwriting
+from adapters.records.text import check_limit
+from adapters.support.files import errors_about, refuse_overwriting
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
-from engine_proxy.fronts.subject import Subject
 from engine_proxy.render.markup import annotate
-from engine_proxy.runs.explaining import ExplainMove, Judge, PythonAgent
+from engine_proxy.runs.explaining import ExplainMove, Judge
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.runs.survey import Selection, Survey
-from engine_proxy.service.log_index import Line, digest
+from engine_proxy.service.ids import digest, game_digest
+from engine_proxy.service.jobs import Subject
+from engine_proxy.service.log import Line
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method
@@ -96,7 +99,8 @@ def _protect(sources: list[str], out: Path, names: list[str], log: str | None) -
             return None
 
     inputs = {identity(Path(source)): source for source in sources}
-    copies = (out / f"{name}{_COPY_MARK}{suffix}" for name in names for suffix in (".sgf", ".pgn"))
+    suffixes = {kind.markup_suffix for game in all_games() for kind in game.formats}
+    copies = (out / f"{name}{_COPY_MARK}{suffix}" for name in names for suffix in suffixes)
     for output in chain(copies, [out / LOG_NAME, out / REPORT_NAME], [Path(log)] if log else []):
         if (found := identity(output)) and found in inputs:
             refuse_overwriting(output, inputs[found])
@@ -136,7 +140,7 @@ class _Review:
     def write_copy(self, source: str, out: Path) -> None:
         surveyed = ((game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
         if first := next(surveyed, None):
-            path = out / f"{self._names[source]}{_COPY_MARK}{first[0].record.markup_suffix}"
+            path = out / f"{self._names[source]}{_COPY_MARK}{first[0].record.format.markup_suffix}"
             self._run.save(path, (self._annotated(*each) for each in chain([first], surveyed)))
 
     def _annotated(self, game: _Game, line: Line) -> str:
@@ -181,7 +185,7 @@ class _Review:
     def _read(self, source: str) -> Iterator[_Game]:
         name = self._names[source]
         try:
-            for record in read_games(source):
+            for record in read_games(source, self._settings.variant):
                 try:
                     history = record.history()
                     with errors_about(record.label):
@@ -190,7 +194,7 @@ class _Review:
                     self._refuse(error)
                     continue
                 title = name if record.number == 1 else f"{name}, game {record.number}"
-                yield _Game(record, history, title, f"{name}#{record.number}-{digest(vars(history))[:8]}")
+                yield _Game(record, history, title, f"{name}#{record.number}-{game_digest(history)}")
         except InputError as error:
             self._refuse(error)
 

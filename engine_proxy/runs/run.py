@@ -1,42 +1,35 @@
 """A run that can be killed at any moment. Its log is its only state: work is to do until its line is there."""
 
-import glob
 import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import Protocol, Self
 
 from filelock import FileLock, Timeout
 
-from adapters.records.text import errors_about
-from adapters.support.files import save
+from adapters.support.files import errors_about, remove_drafts, save
 from engine_proxy.render.progress import progress_bar
 from engine_proxy.runs.workers import Bench, Workers
-from engine_proxy.service.log import Log
-from engine_proxy.service.log_index import Line, LogIndex
+from engine_proxy.service.log import Line, Log
+from engine_proxy.service.log_index import LogIndex
 from engine_proxy.web.report import write_report
 from explain.errors import InputError
+from explain.evaluation import Failure
 
 LOG_NAME = "explanations.jsonl"
 REPORT_NAME = "report.html"
 _MOST_WARNINGS = 1000
 
 
-class Failed(NamedTuple):
-    """One task gave no line. The run goes on, and the next run tries it again."""
-
-    reason: str
-
-
-class Task(Protocol):
+class Step(Protocol):
     """Makes one line of the log. It may be pickled, and may run more than once."""
 
     @property
     def id(self) -> str: ...
 
-    def __call__(self, bench: Bench) -> Line | Failed: ...
+    def __call__(self, bench: Bench) -> Line | Failure: ...
 
 
 class Run:
@@ -51,6 +44,8 @@ class Run:
         with ExitStack() as stack:
             stack.callback(self.index.close)
             with errors_about(self.index.path):
+                if self.index.encoding.startswith(("utf_16", "utf_32")):
+                    raise InputError("lines can be added only to a log that is saved as UTF-8")
                 try:
                     stack.enter_context(FileLock(f"{self.index.path}.run.lock", timeout=0))
                 except Timeout as error:
@@ -72,10 +67,10 @@ class Run:
                 "or give another --out"
             )
 
-    def do(self, title: str, tasks: Callable[[], Iterable[Task]], threads: int = 1) -> None:
+    def do(self, title: str, tasks: Callable[[], Iterable[Step]], threads: int = 1) -> None:
         """Does those tasks that have no line yet. They are listed twice, first to be counted."""
 
-        def owed() -> Iterable[Task]:
+        def owed() -> Iterable[Step]:
             return (task for task in tasks() if not self.index.has(task.id))
 
         self.index.catch_up()
@@ -84,7 +79,7 @@ class Run:
         with progress_bar(title) as advance:
             advance(0, total)
             for done, answer in enumerate(self.workers.answers(owed(), threads), 1):
-                if isinstance(answer, Failed):
+                if isinstance(answer, Failure):
                     self.failures += 1
                     self.warn(answer.reason)
                 else:
@@ -104,7 +99,7 @@ class Run:
             print("engine-proxy:", " ".join(text.split()), file=sys.stderr)
 
     def save(self, path: Path, texts: Iterable[str]) -> None:
-        _remove_drafts(path)
+        remove_drafts(path)
         save(path, (text.encode(errors="replace") for text in texts))
 
     def report(self, path: Path) -> Path | None:
@@ -113,22 +108,15 @@ class Run:
         self.index.catch_up()
         if not any(self.index.lines(pending=False)):
             return None
-        _remove_drafts(path)
+        remove_drafts(path)
         write_report(self.index.path, path)
         return path
 
     def _mend(self) -> None:
         """Cuts off the half line that a kill or a full disk leaves, since other readers of JSON would stop at it."""
         path = self.index.path
-        self.index.catch_up()
-        if path.stat().st_size > self.index.end:
+        if self.index.catch_up():
             with errors_about(path), FileLock(f"{self._logs[0].path}.lock", timeout=10):
-                self.index.catch_up()
-                os.truncate(path, self.index.end)
-
-
-def _remove_drafts(path: Path) -> None:
-    """Those of a run that was killed while it wrote this file."""
-    with suppress(OSError):
-        for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-            draft.unlink()
+                if self.index.catch_up():
+                    with path.open("rb") as file:
+                        os.truncate(path, sum(len(line) for line in file if line.endswith(b"\n")))

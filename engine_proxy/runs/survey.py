@@ -1,5 +1,6 @@
 """The first pass of a review: one evaluation of each position, to find what each move lost."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -7,17 +8,15 @@ from typing import Literal
 import numpy as np
 
 from adapters.agents.search.policy import softmax
-from adapters.games.reading import Record
-from adapters.games.referee import referee_for
-from adapters.matches.arena import arena_for
+from adapters.games.game import game_named
+from adapters.records.formats import Record
 from adapters.records.history import History
 from engine_proxy.runs.explaining import Judge
-from engine_proxy.runs.run import Failed
 from engine_proxy.runs.workers import Bench
-from engine_proxy.service.log_index import Line
+from engine_proxy.service.jobs import Evaluate
+from engine_proxy.service.log import Line
 from explain.errors import EvaluatorError, ExplainError, InputError
-from explain.evaluation import Request, Result
-from explain.method import Probe
+from explain.evaluation import Failure, Request, Result
 from explain.position import Position
 
 _EFFORT = 3.0
@@ -72,29 +71,24 @@ class Survey:
     selection: Selection
     facts: Line
 
-    def __call__(self, bench: Bench) -> Line | Failed:
+    def __call__(self, bench: Bench) -> Line | Failure:
         history = self.history
         try:
-            driver = self.judge.open(bench).driver(self.judge.agent)
+            service = self.judge.open(bench)
         except ExplainError as error:
-            return Failed(str(error))  # The same for each game, and so said once.
+            return Failure(str(error))  # The same for each game, and so said once.
         try:
-            heading = arena_for(history.game).heading(self.record.annotated({}))
             positions = list(history.positions())
-            probes = [Probe(Request(position, top=1, effort=_EFFORT)) for position in positions]
-            asked = [probe for probe in probes if not probe.request.position.ending]
-            for _ in driver.answer(asked, bench.stopped):
-                pass
-            if failed := next((probe for probe in asked if probe.result is None), None):
-                raise EvaluatorError(f"the position before move {probes.index(failed) + 1}: {failed.obstacle}")
+            asked = [Request(position, top=1, effort=_EFFORT) for position in positions if not position.ending]
+            info, answers = service.run(Evaluate(self.judge.agent, asked), bench.stopped)
+            results = list(_results(positions, iter(answers)))
         except ExplainError as error:
-            return Failed(f"{self.record.label}: {error}")
-        info, moves = driver.evaluator.info, [history.move_at(ply) for ply in range(history.ply)]
-        results = [probe.result or _final(probe.request.position) for probe in probes]
+            return Failure(f"{self.record.label}: {error}")
+        moves = [history.move_at(ply) for ply in range(history.ply)]
         line = {
             "id": self.id,
             **self.facts,
-            **heading._asdict(),
+            **self.record.heading()._asdict(),
             "judge": info.name,
             "judge_kind": info.kind,
             "moves": moves,
@@ -103,14 +97,17 @@ class Survey:
         return line | {"mistakes": self.selection.worst(line)}
 
 
-def _final(position: Position) -> Result:
-    verdict = referee_for(position.game).verdict(position, 0)
-    assert verdict
-    return Result(np.empty(0, np.float32), verdict.win, verdict.lead)
+def _results(positions: list[Position], answers: Iterator[Result | Failure]) -> Iterator[Result]:
+    for number, position in enumerate(positions, 1):
+        ending = position.ending
+        answer = Result(np.empty(0, np.float32), ending.win, ending.lead) if ending else next(answers)
+        if isinstance(answer, Failure):
+            raise EvaluatorError(f"the position before move {number}: {answer.reason}")
+        yield answer
 
 
 def _measure(positions: list[Position], results: list[Result], moves: list[str], temperature: float) -> Line:
-    side = arena_for(positions[0].game).first_colour
+    side = game_named(positions[0].game).first
     signs = [1 if position.mover == side else -1 for position in positions]
     wins = [None if r.win is None else 0.5 + sign * (r.win - 0.5) for r, sign in zip(results, signs, strict=True)]
     leads = [None if r.lead is None else sign * r.lead for r, sign in zip(results, signs, strict=True)]

@@ -24,7 +24,7 @@ class _Closable(Protocol):
 
 
 Tool = TypeVar("Tool", bound=_Closable)
-Answer = TypeVar("Answer")
+Made = TypeVar("Made")
 
 
 class Bench:
@@ -57,7 +57,7 @@ _benches: dict[int, Bench] = {}
 _ended: set[str] = set()
 
 
-def _work(batch: str, task: Callable[[Bench], Answer]) -> Answer:
+def _work(batch: str, task: Callable[[Bench], Made]) -> Made:
     bench = _benches.get(threading.get_ident())
     if bench is None or bench.batch != batch:
         if bench:  # Left on a cluster by a run that was killed.
@@ -84,7 +84,7 @@ class Workers:
         self._executor: Executor | None = None
         self._cluster_errors: tuple[type[BaseException], ...] = ()
 
-    def answers(self, tasks: Iterable[Callable[[Bench], Answer]], threads: int) -> Iterator[Answer]:
+    def answers(self, tasks: Iterable[Callable[[Bench], Made]], threads: int) -> Iterator[Made]:
         """As they come. Only a few tasks exist at a time. A cluster has its own number of threads."""
         if self._executor is None:
             self._batch = uuid.uuid4().hex

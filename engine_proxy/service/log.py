@@ -1,21 +1,24 @@
 """Logs: one JSON record on each line. Many processes may share one."""
 
 import hashlib
+import itertools
 import json
 import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
+from adapters.support.files import WESTERN, errors_about, open_text
 from engine_proxy.service.pending import Pending
 from explain.errors import InputError
 from explain.explanation import Explanation
 
+Line = dict[str, Any]
 MAX_LINE_CHARACTERS = 16_000_000
 
 
-def as_json(record: dict[str, Any]) -> str:
+def as_json(record: Line) -> str:
     """One line of ASCII, so that no name in it can break a protocol."""
     return json.dumps(record, allow_nan=False, check_circular=False)
 
@@ -42,7 +45,7 @@ class Log:
             del record["pending"]
         self.write(record)
 
-    def write(self, record: dict[str, Any]) -> None:
+    def write(self, record: Line) -> None:
         from filelock import FileLock  # Slow to import, and appending is not atomic on Windows.
 
         line = as_json(record).encode() + b"\n"
@@ -60,42 +63,36 @@ class Log:
         return InputError(f"cannot write the log {self.path}: {error.strerror or error}")
 
 
-def read_log(path: str | Path) -> list[dict[str, Any]]:
+def read_log(path: str | Path) -> list[Line]:
     """The last record for each id, in the order of their first lines."""
     return list({record["id"]: record for record in read_lines(Path(path))}.values())
 
 
-def pending_records(path: str | Path) -> list[dict[str, Any]]:
-    """The lines that no later one has completed. It holds no finished record in memory."""
-    owed: dict[str, dict[str, Any]] = {}
-    for record in read_lines(Path(path)):
-        if "pending" in record:
-            owed[record["id"]] = record
-        else:
-            owed.pop(record["id"], None)
-    return list(owed.values())
-
-
-def rebuild(record: dict[str, Any]) -> Pending:
-    """What a pending line asks: its agent, subject and settings are the arguments of `Explainer.explain_subject`."""
-    return Pending.from_record(record)
-
-
-def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+def read_lines(path: Path) -> Iterator[Line]:
     """Every record in turn. One that was cut off as it was written is passed over, with a warning."""
-    from adapters.records.text import WESTERN, errors_about, open_text  # A proxy only writes logs.
-
     with errors_about(path), open_text(path, lambda _: WESTERN) as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-            with errors_about(f"line {number}"):
-                record = _read_line(line)
+        for number in itertools.count(1):
+            text, record = read_line(file, number)
             if record:
                 yield record
-            elif line.strip():
-                logging.getLogger(__name__).warning("%s: line %d is cut off or damaged, and is left out.", path, number)
+            elif text.strip():
+                warn_of_damage(path, number)
+            elif not text:
+                return
 
 
-def _read_line(line: str) -> dict[str, Any] | None:
+def warn_of_damage(path: Path, number: int) -> None:
+    logging.getLogger(__name__).warning("%s: line %d is cut off or damaged, and is left out.", path, number)
+
+
+def read_line(file: TextIO, number: int) -> tuple[str, Line | None]:
+    """The next line, which is empty at the end, and its record if it is whole."""
+    text = file.readline(MAX_LINE_CHARACTERS + 1)
+    with errors_about(f"line {number}"):
+        return text, _record_in(text)
+
+
+def _record_in(line: str) -> Line | None:
     if len(line) > MAX_LINE_CHARACTERS:
         raise InputError(f"it has more than {MAX_LINE_CHARACTERS:,} characters, which is the limit")
     # A power cut leaves zeros for what never reached the disk, and joining files leaves their byte-order marks.
@@ -104,7 +101,7 @@ def _read_line(line: str) -> dict[str, Any] | None:
     if line and not zeros and not line.startswith("{"):
         raise InputError("this is not a line of a log")
     try:
-        record: dict[str, Any] = json.loads(line)
+        record: Line = json.loads(line)
     except (ValueError, RecursionError):
         return None
     if not (line.startswith("{") and isinstance(record.get("id"), str | int)):

@@ -1,20 +1,15 @@
 """An explanation that is owed: a line of a log that holds all that is needed to make it later."""
 
-import hashlib
-import json
 import math
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple, Self
 
 from adapters.agents.agent import Agent
-from adapters.games.chess.history import ChessHistory
-from adapters.games.go.history import GoHistory, Move, Setup
-from adapters.games.go.rules import Rules
-from adapters.records.history import History
+from adapters.games.game import game_named
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
-from engine_proxy.fronts.subject import Subject
+from engine_proxy.service.ids import digest
+from engine_proxy.service.jobs import Subject
 from explain.errors import InputError
 from explain.explanation import FORMAT
 
@@ -27,8 +22,8 @@ class Pending(NamedTuple):
 
     @property
     def id(self) -> str:
-        asked = [self.game_id, _write_history(self.subject.history), self.subject.move, self.settings.method]
-        return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
+        asked = [self.game_id, self.subject.history.stored(), self.subject.move, self.settings.method]
+        return digest(*asked)
 
     def to_record(self) -> dict[str, Any]:
         """Holds the moves and not the board, since replaying them would load NumPy and Numba into a proxy."""
@@ -52,7 +47,7 @@ class Pending(NamedTuple):
             "chosen_by": self.subject.chosen_by,
             "method": self.settings.method,
             "complete": False,
-            "pending": {"history": _write_history(history), "settings": asdict(located), "options": engine.options},
+            "pending": {"history": history.stored(), "settings": asdict(located), "options": engine.options},
         }
 
     @classmethod
@@ -62,37 +57,11 @@ class Pending(NamedTuple):
 
         try:
             owed = record["pending"]
-            history = _HISTORY_READERS[record["game"]](owed["history"])
+            history = game_named(record["game"]).start.from_stored(owed["history"])
             settings = msgspec.convert(owed["settings"], Settings)
             options = msgspec.convert(owed["options"], tuple[tuple[str, str], ...])
             game_id, subject = record["game_id"], Subject(history, record["move"], record["chosen_by"])
-        except (KeyError, TypeError, msgspec.ValidationError) as error:
+        except (KeyError, TypeError, InputError, msgspec.ValidationError) as error:
             raise InputError(f"the pending record {record.get('id')} is damaged: {error}") from error
         agent = locate_agent(settings, history.game)
-        return cls(game_id, with_options(agent, options), settings, subject)
-
-
-def with_options(agent: Agent, options: tuple[tuple[str, str], ...]) -> Agent:
-    return replace(agent, engine=replace(agent.engine, options=options)) if agent.engine else agent
-
-
-def _write_history(history: History) -> dict[str, Any]:
-    def plain(value: Any) -> Any:
-        if hasattr(value, "_asdict"):
-            return value._asdict()
-        return [plain(item) for item in value] if isinstance(value, tuple) else value
-
-    return {name: plain(value) for name, value in vars(history).items()}
-
-
-def _read_go(values: dict[str, Any]) -> History:
-    steps = (Move(**s) if "colour" in s else Setup(**{k: tuple(v) for k, v in s.items()}) for s in values["steps"])
-    rules = Rules(**values["rules"])
-    return GoHistory(values["width"], values["height"], values["komi"], rules, tuple(steps), values["to_move"])
-
-
-def _read_chess(values: dict[str, Any]) -> History:
-    return ChessHistory(values["fen"], tuple(values["moves"]), values["chess960"])
-
-
-_HISTORY_READERS: dict[str, Callable[[dict[str, Any]], History]] = {"go": _read_go, "chess": _read_chess}
+        return cls(game_id, agent.with_options(options), settings, subject)

@@ -1,4 +1,4 @@
-"""The process in which a proxy's explanations are made.
+"""The process in which a proxy's jobs are done.
 
 Here a crash in a GPU driver, a library that prints, or an import that holds the interpreter cannot disturb a game.
 """
@@ -10,20 +10,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NoReturn
 
-from engine_proxy.config.settings import Settings
-from engine_proxy.explainer import Explainer
-from engine_proxy.fronts.relay.streams import in_background, write_all
-from engine_proxy.fronts.subject import resolve
-from engine_proxy.garbage import collect_rarely
-from engine_proxy.service.jobs import Answer, Job
-from explain.driver import Progress
+from adapters.support.processes import collect_rarely, in_background, write_all
+from engine_proxy.service.desk import Desk
+from engine_proxy.service.worker_link import Order, Partial
 from explain.errors import EvaluatorError, ExplainError
-from explain.explanation import Explanation
+from explain.explanation import Progress
 
-_FIRST_GAP_SECONDS = 0.015
+_FIRST_GAP_SECONDS, _LONGEST_GAP_SECONDS = 0.015, 0.5
+"""Between partial maps."""
 _NICENESS = 3
 """Leaves the playing engine two thirds of a core that both want. Any lower class on Windows would get none of it."""
 
@@ -34,28 +30,28 @@ def serve() -> NoReturn:
         os.nice(_NICENESS)
     replies = os.dup(1)
     os.dup2(2, 1)
-    jobs: queue.SimpleQueue[tuple[Job, threading.Event]] = queue.SimpleQueue()
+    jobs: queue.SimpleQueue[tuple[Order, threading.Event]] = queue.SimpleQueue()
     in_background(lambda: _read_messages(jobs))
-    explainer = Explainer(Settings())
+    desk = Desk()
 
-    def send(message: Answer | ExplainError) -> None:
+    def send(message: object) -> None:
         write_all(replies, pickle.dumps(message))
 
     while True:
         try:
-            send(_answer(explainer, *jobs.get(), send))
+            send(_answer(desk, *jobs.get(), send))
         except ExplainError as error:
             if isinstance(error, EvaluatorError):
-                explainer.close()  # The next job starts afresh.
+                desk.close()  # The next job starts afresh.
             send(error)
 
 
-def _read_messages(jobs: queue.SimpleQueue[tuple[Job, threading.Event]]) -> NoReturn:
+def _read_messages(jobs: queue.SimpleQueue[tuple[Order, threading.Event]]) -> NoReturn:
     cancelled = threading.Event()
     try:
         with os.fdopen(os.dup(0), "rb") as stream:
             while True:
-                if isinstance(message := pickle.load(stream), Job):
+                if isinstance(message := pickle.load(stream), Order):
                     cancelled = threading.Event()
                     jobs.put((message, cancelled))
                 else:
@@ -67,43 +63,33 @@ def _read_messages(jobs: queue.SimpleQueue[tuple[Job, threading.Event]]) -> NoRe
 class _Partials:
     """Sent when the driver asks whether to go on, which is after a batch's last result and before the next wait."""
 
-    def __init__(self, every: float | None, send: Callable[[Explanation], None]) -> None:
-        self._every, self._send = every, send
-        self._unsent: Progress | None = None
+    def __init__(self, send: Callable[[Partial], None]) -> None:
+        self._send = send
+        self._unsent: tuple[Progress, int] | None = None
         self._due, self._gap = 0.0, _FIRST_GAP_SECONDS
         self._thread = threading.current_thread()
 
-    def note(self, progress: Progress) -> None:
-        self._unsent = progress
+    def note(self, progress: Progress, ply: int) -> None:
+        self._unsent = progress, ply
 
     def send_if_due(self) -> None:
-        is_due = time.monotonic() >= self._due and threading.current_thread() is self._thread
-        if self._every is None or self._unsent is None or not is_due:
+        if self._unsent is None or time.monotonic() < self._due or threading.current_thread() is not self._thread:
             return
-        found, self._unsent = self._unsent.partial(), None
-        if found.scores:
-            self._send(found)
-            self._due, self._gap = time.monotonic() + self._gap, min(self._gap * 2, self._every)
+        (progress, ply), self._unsent = self._unsent, None
+        if (found := progress.partial()).scores:
+            self._send(Partial(found, progress.done, progress.total, ply))
+            self._due, self._gap = time.monotonic() + self._gap, min(self._gap * 2, _LONGEST_GAP_SECONDS)
 
 
-def _answer(explainer: Explainer, job: Job, cancelled: threading.Event, send: Callable[[Answer], None]) -> Answer:
-    subject = resolve(job.query, job.situation)
-    partials = _Partials(job.partial_every, lambda found: send(Answer(found, subject.history.ply, final=False)))
+def _answer(desk: Desk, order: Order, cancelled: threading.Event, send: Callable[[Partial], None]) -> object:
+    partials = _Partials(send)
 
     def stopped() -> bool:
         if not cancelled.is_set():
             partials.send_if_due()
         return cancelled.is_set()
 
-    explanation = explainer.explain_subject(
-        job.agent,
-        subject,
-        replace(job.settings, method=job.query.method or job.settings.method),
-        versus=job.query.versus,
-        stopped=stopped,
-        on_progress=partials.note,
-    )
-    return Answer(explanation, subject.history.ply)
+    return desk.do(order.job, stopped, partials.note if order.wants_partials else None)
 
 
 if __name__ == "__main__":

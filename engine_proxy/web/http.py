@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from engine_proxy.web.server import HOST, Shown, State
+from engine_proxy.web.state import HOST, Shown, State
 
 
 def serve(listener: socket.socket, state: Callable[[], State], closed: threading.Event) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from adapters.games.look import LOOKS
+from adapters.games.game import all_games, game_named
 from adapters.support.svg import CELL
 from engine_proxy.render.board import draw_board, draw_legend, evidence, margin
 from engine_proxy.render.text import headline, reasons
@@ -25,12 +25,14 @@ def page_text(
 ) -> Iterator[str]:
     """The page, piece by piece. `chunks` holds the packed moves of each of `games`."""
     template = _TEMPLATES.get_template("page.html")
-    return template.generate(title=title, script=script, looks=LOOKS.values(), games=list(games), chunks=chunks)
+    return template.generate(
+        title=title, script=script, looks=[game.look for game in all_games()], games=list(games), chunks=chunks
+    )
 
 
 def move_entry(explanation: Explanation, ply: int) -> dict[str, Any]:
     """A move, as lists of moves show it."""
-    look, moves = LOOKS[explanation.game], list(filter(None, [explanation.move, explanation.versus]))
+    look, moves = game_named(explanation.game).look, list(filter(None, [explanation.move, explanation.versus]))
     return {
         "ply": ply,
         "plyName": look.ply_name,
@@ -52,5 +54,5 @@ def move_view(explanation: Explanation) -> dict[str, Any]:
         "grid": {"left": margin(explanation), "top": 2, "cell": CELL},
         "evidence": evidence(explanation),
         "legend": [[key.inline() if key.width else "", meaning] for key, meaning in draw_legend(explanation)],
-        "credit": LOOKS[explanation.game].credit,
+        "credit": game_named(explanation.game).look.credit,
     }

@@ -2,17 +2,18 @@
 
 import base64
 import json
-import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
+from adapters.games.game import GAMES, game_named
 from adapters.support.files import refuse_overwriting, save
-from engine_proxy.service.log import read_lines
+from engine_proxy.service.log import Line, warn_of_damage
+from engine_proxy.service.log_index import LogIndex
 from engine_proxy.web.page import move_entry, move_view, page_text
 from explain.errors import InputError
 from explain.explanation import Explanation
@@ -36,17 +37,18 @@ class _Game(msgspec.Struct):
 
 
 def write_report(log: Path, out: Path) -> None:
-    """Holds one move in memory at a time. The rest waits in a temporary database."""
+    """Holds one game in memory at a time."""
     refuse_overwriting(out, log)
-    with closing(sqlite3.connect("")) as store:
-        _load(log, store)
-        names = [name for (name,) in store.execute("SELECT game FROM lines GROUP BY game ORDER BY min(rowid)")]
-        if not names:
+    with closing(LogIndex(log)) as index:
+        if index.catch_up().strip():
+            index.damaged.append(index.lines_read + 1)
+        for number in index.damaged:
+            warn_of_damage(log, number)
+        games = sorted(index.games(), key=lambda key: _game(index, key).number)
+        if not games:
             raise InputError(f"{log} holds no finished explanation")
-        names.sort(key=lambda name: _game(store, name).number)
-        index = (_index_entry(store, name) for name in names)
-        chunks = (_stored_chunk(store, name) for name in names)
-        save(out, (piece.encode() for piece in page_text(out.stem, "report.js", index, chunks)))
+        entries, chunks = (_index_entry(_game(index, key)) for key in games), (_chunk(index, key) for key in games)
+        save(out, (piece.encode() for piece in page_text(out.stem, "report.js", entries, chunks)))
 
 
 def as_html(explanation: Explanation) -> str:
@@ -55,61 +57,44 @@ def as_html(explanation: Explanation) -> str:
     return "".join(page_text(view["title"], "report.js", [{"title": ""}], [chunk]))
 
 
-def _load(log: Path, store: sqlite3.Connection) -> None:
-    """A move's row holds its entry and its view; a game's row has no ply."""
-    store.execute("CREATE TABLE lines (id TEXT PRIMARY KEY, game TEXT, ply INTEGER, facts BLOB, view BLOB)")
-    store.execute("CREATE INDEX by_game ON lines (game, ply)")
-    for record in read_lines(log):
-        if record.get("pending"):
-            continue
-        try:
-            store.execute(
-                "INSERT INTO lines VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-                "SET ply = excluded.ply, facts = excluded.facts, view = excluded.view",
-                (ascii(record["id"]), json.dumps(record["game_id"]), *_row(record)),
-            )
-        except (InputError, LookupError, TypeError, ValueError, AttributeError) as error:
-            cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
-            raise InputError(f"{log}: the record {record.get('id')!s:.40} cannot be shown: {cause:.200}") from error
+@contextmanager
+def _showing(index: LogIndex, record: Line) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+        raise InputError(f"{index.path}: the record {record['id']!s:.40} cannot be shown: {cause:.200}") from error
 
 
-def _row(record: dict[str, Any]) -> tuple[int | None, bytes, bytes | None]:
-    if record.get("kind") == "game":
-        return None, _encoded(msgspec.structs.asdict(msgspec.convert(record, _Game))), None
-    explanation, ply = Explanation.from_record(record), int(record["ply"])
-    facts = move_entry(explanation, ply) | {"win": explanation.assessment.get("win")}
-    return ply, _encoded(facts), zlib.compress(_encoded(move_view(explanation)), 1)
+def _game(index: LogIndex, key: str) -> _Game:
+    with _showing(index, record := next(index.of_game(key))):
+        return msgspec.convert(record, _Game) if record.get("kind") == "game" else _Game(record["game_id"])
 
 
-def _game(store: sqlite3.Connection, name: str) -> _Game:
-    found = store.execute("SELECT facts FROM lines WHERE game = ? AND ply IS NULL ORDER BY rowid DESC", (name,))
-    row = found.fetchone()
-    return _Game(**json.loads(row[0])) if row else _Game(json.loads(name))
-
-
-def _index_entry(store: sqlite3.Connection, name: str) -> dict[str, Any]:
-    game = _game(store, name)
-    players = [game.white, game.black] if game.game == "chess" else [game.black, game.white]
+def _index_entry(game: _Game) -> dict[str, Any]:
+    white_first = game.game in GAMES and game_named(game.game).first == "white"
     return {
         "title": game.title or game.game_id,
-        "players": " \u2013 ".join(filter(None, players)),
+        "players": " \u2013 ".join(filter(None, [game.white, game.black] if white_first else [game.black, game.white])),
         "result": game.result,
         "mistakes": len(game.mistakes),
     }
 
 
-def _stored_chunk(store: sqlite3.Connection, name: str) -> str:
-    def column(which: str) -> Iterator[bytes]:
-        query = f"SELECT {which} FROM lines WHERE game = ? AND ply IS NOT NULL ORDER BY ply, rowid"
-        return (value for (value,) in store.execute(query, (name,)))
-
-    game, entries = _game(store, name), [json.loads(facts) for facts in column("facts")]
+def _chunk(index: LogIndex, key: str) -> str:
+    game, entries, views = _game(index, key), list[dict[str, Any]](), []
+    for record in index.of_game(key):
+        with _showing(index, record):
+            if record.get("kind") != "game":
+                explanation = Explanation.from_record(record)
+                entries.append(move_entry(explanation, int(record["ply"])) | {"win": explanation.assessment.get("win")})
+                views.append(zlib.compress(_encoded(move_view(explanation)), 1))
     wins = [(ply, win) for ply, win in enumerate(game.wins) if win is not None]
     if not wins:
         known = (entry for entry in entries if entry["win"] is not None)
         wins = list({e["ply"]: e["win"] if e["mover"] == game.wins_for else 1 - e["win"] for e in known}.items())
     head = {"entries": entries, "wins": wins, "winsFor": game.wins_for, "mistakes": game.mistakes, "moves": game.moves}
-    return _pack([_encoded(head)], map(zlib.decompress, column("view")))
+    return _pack([_encoded(head)], map(zlib.decompress, views))
 
 
 def _pack(*groups: Iterable[bytes]) -> str:

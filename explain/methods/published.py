@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explain.errors import InputError
 from explain.evaluation import Evaluator, Request, Result
+from explain.evidence import Assessment, Evidence
 from explain.formulas import Comparison, Floats, harmonic_score, min_max
 from explain.method import Findings, Probe, Question, action_values
 from explain.position import Edit
@@ -53,7 +54,7 @@ class PointByPoint:
         self._tests: list[tuple[Edit, Probe]] = []
         self._untestable: dict[str, str] = {}
         self._raw: dict[str, float] = {}
-        self._evidence: dict[str, dict[str, Any]] = {}
+        self._evidence: dict[str, Evidence] = {}
         for edit in question.position.edits(question.move):
             if edit.occupied not in self._formulas:
                 self._untestable[edit.point] = "the method tests only occupied points"
@@ -113,9 +114,9 @@ class PointByPoint:
         for (edit, _), is_legal, is_against, row in zip(tested, legal.tolist(), against, rows, strict=True):
             numbers = {name: number for name, number in zip(terms, row, strict=True) if not math.isnan(number)}
             role = "threat" if not edit.occupied else "against" if is_against else "for"
-            self._evidence[edit.point] = {"edit": edit.note, "role": role, "legal": is_legal, **numbers}
+            self._evidence[edit.point] = cast(Evidence, {"edit": edit.note, "role": role, "legal": is_legal, **numbers})
 
-    def _assessment(self, original: Result) -> dict[str, Any]:
+    def _assessment(self, original: Result) -> Assessment:
         move = self._question.move
         unchanged = Comparison(original.values, original.values[None], move, self._temperature)
         numbers = {
@@ -125,7 +126,8 @@ class PointByPoint:
             "lead": original.lead,
         }
         best = self._question.position.move_name(int(np.nanargmax(original.values)))
-        return {name: round(float(n), _DECIMALS) for name, n in numbers.items() if n is not None} | {"best": best}
+        known = {name: round(float(n), _DECIMALS) for name, n in numbers.items() if n is not None}
+        return cast(Assessment, known | {"best": best})
 
 
 PAPER = partial(PointByPoint, occupied=sarfa, empty=threat)

@@ -3,13 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
 from adapters.games.chess.position import ChessPosition
-from adapters.games.go.position import GoPosition
 from adapters.games.go.rules import Rules
+from adapters.support.processes import EngineCommand
 from explain.driver import Driver
 from explain.method import Question
+from tests.support.descriptions import go_position
 
 
 @pytest.fixture(scope="package")
@@ -34,7 +35,7 @@ def maia(shared):
 def go():
     def position(diagram, mover="black"):
         rows = [row.replace(" ", "") for row in diagram.strip().splitlines()]
-        return GoPosition.from_description({"board": rows, "to_move": mover, "komi": 7, "rules": Rules()._asdict()})
+        return go_position({"board": rows, "to_move": mover, "komi": 7, "rules": Rules()._asdict()})
 
     return position
 

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
+from adapters.support.processes import EngineCommand
 from explain.driver import Driver
 
 

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from adapters.agents.engines import gtp_pool
+from adapters.agents.engines.gtp import prober as gtp_pool
 from engine_proxy import Explainer, Settings, as_text
 from explain.errors import EvaluatorError
 from explain.evaluation import Request

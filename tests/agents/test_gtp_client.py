@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agents.agent import EngineCommand
 from adapters.agents.engines.channel import Channel
-from adapters.agents.engines.gtp_client import GtpClient, Refused
+from adapters.agents.engines.gtp.client import GtpClient, Refused
 from adapters.agents.engines.pool import Cancelled
+from adapters.support.processes import EngineCommand
 from explain.errors import EvaluatorError
 from tests.agents.commands import wrapped
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adapters.agents.engines import gtp_client
-from adapters.agents.engines.gtp_board import board_commands
+from adapters.agents.engines.gtp import client as gtp_client
+from adapters.agents.engines.gtp.board import board_commands
 from adapters.games.go.board import NOWHERE
 from adapters.games.go.position import GoPosition
 from explain.errors import EvaluatorError, InputError

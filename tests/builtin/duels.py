@@ -10,12 +10,12 @@ from adapters.agents.search.tree import evaluate_all
 
 def wins_against_start(plan, folder):
     """Of 100 games, half with each colour. Both exported policies draw their moves at temperature 1."""
-    from engine_proxy.builtin.training.run import Run
+    from engine_proxy.builtin.training.run import Training
 
     (folder / "start").mkdir(exist_ok=True)
-    runs = Run(plan, folder, "cpu"), Run(plan, folder / "start", "cpu")
+    runs = Training(plan, folder, "cpu"), Training(plan, folder / "start", "cpu")
     trained, untrained = (open_network(run.export(), game=plan.game, device="cpu", kind="network") for run in runs)
-    subject, random = runs[0].learner.network.subject, np.random.default_rng(0)
+    subject, random = plan.schooling, np.random.default_rng(0)
     start = subject.start(plan.boards[0], plan.self_play.komi)
 
     def wins_as(colour):

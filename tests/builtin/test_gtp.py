@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from engine_proxy.builtin.gtp_clock import Clock
-from engine_proxy.config.builtin_agent import NETWORKS, builtin_engine, is_builtin_engine, is_builtin_network
+from engine_proxy.builtin.gtp.clock import Clock
+from engine_proxy.config.builtin_agent import builtin_engine, builtin_network, is_builtin_engine, is_builtin_network
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.gtp.engine_view import read_diagram
 from tests.support.clients import Gtp
@@ -40,15 +40,17 @@ def set_up(engine, rows):
 
 
 def test_the_networks_are_small_and_known():
-    assert all(path.stat().st_size < 3_000_000 and is_builtin_network(path) for path in NETWORKS.values())
+    assert all(
+        path.stat().st_size < 3_000_000 and is_builtin_network(path) for path in map(builtin_network, ["go", "chess"])
+    )
     assert not is_builtin_network("go.onnx")
     assert is_builtin_engine(builtin_engine("chess", Settings(model="other.onnx")))
 
 
 def test_the_handshake_imports_nothing_heavy():
     script = (
-        "import sys, engine_proxy.builtin.__main__, engine_proxy.builtin.uci, engine_proxy.builtin.gtp as gtp\n"
-        "board = gtp.Board()\n"
+        "import sys, engine_proxy.builtin.__main__, engine_proxy.builtin.uci, engine_proxy.builtin.gtp.engine as gtp\n"
+        "from adapters.games.game import game_named; board = gtp.GtpBoard(game_named('go'))\n"
         "for line in b'boardsize 9', b'komi 6.5', b'clear_board': board.apply(gtp.parse_command(line))\n"
         "print(*{'numpy', 'numba', 'onnxruntime', 'torch'} & set(sys.modules))"
     )

@@ -3,14 +3,15 @@ import pytest
 
 from adapters.agents.python_agents import FunctionAgent, ModelAgent
 from adapters.agents.search.evaluator import SearchEvaluator
-from adapters.agents.search.games import Game
+from adapters.agents.search.games import Playout
 from adapters.agents.search.policy import draw, softmax
 from adapters.agents.search.tree import Tree, search
 from adapters.games.chess.history import ChessHistory
-from adapters.games.go.history import GoHistory, Setup
-from adapters.games.go.referee import black_lead
-from adapters.games.referee import referee_for
-from engine_proxy.builtin.player import Limits, Player
+from adapters.games.game import game_named
+from adapters.games.go.history import GoHistory
+from adapters.games.go.scoring import black_lead
+from adapters.games.go.steps import Setup
+from engine_proxy.builtin.thinker import Allowance, Thinker
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Failure, Request
 
@@ -28,13 +29,18 @@ def clueless(board):
 
 
 def searched(history, agent, visits):
-    player = Player(lambda: FunctionAgent(agent))
-    return player.think(referee_for(history.game).replay(history), Limits(visits))
+    player = Thinker(lambda: FunctionAgent(agent))
+    return player.think(game_named(history.game).referee.replay(history), Allowance(visits))
+
+
+def move_of(player, history):
+    tree = player.think(game_named(history.game).referee.replay(history), Allowance(player.visits))
+    return tree.position.move_name(player.choose(tree))
 
 
 def test_finds_a_fork_that_the_policy_does_not_know():
-    player = Player(lambda: FunctionAgent(material), visits=1500)
-    assert player.move(ChessHistory("q3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1")) == "d5c7"
+    player = Thinker(lambda: FunctionAgent(material), visits=1500)
+    assert move_of(player, ChessHistory("q3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1")) == "d5c7"
 
 
 def test_proves_a_mate_and_stops():
@@ -58,15 +64,15 @@ def test_the_loser_repeats_and_the_winner_does_not():
 
 
 def test_a_pawn_moves_before_the_fifty_moves_are_up():
-    assert Player(lambda: FunctionAgent(material)).move(ChessHistory("7k/8/8/8/8/P7/2Q5/K7 w - - 99 90")) == "a3a4"
+    assert move_of(Thinker(lambda: FunctionAgent(material)), ChessHistory("7k/8/8/8/8/P7/2Q5/K7 w - - 99 90")) == "a3a4"
 
 
 def test_a_game_ends_at_the_third_repetition():
-    game = Game(ChessHistory().position())
+    game = Playout(ChessHistory().position())
     for name in ("g1f3", "g8f6", "f3g1", "f6g8") * 2:
-        assert game.verdict is None
+        assert game.ending is None
         game.play(game.position.parse_move(name))
-    assert game.result("white") == 0.5 and game.verdict
+    assert game.result("white") == 0.5 and game.ending
 
 
 @pytest.mark.parametrize(("komi", "passes"), [(0.5, True), (9.5, False)])
@@ -74,7 +80,7 @@ def test_answers_a_pass_with_a_pass_only_if_that_wins(komi, passes):
     walls = Setup(black=tuple(range(2, 25, 5)), white=tuple(range(3, 25, 5)))
     history = GoHistory(5, 5, komi, steps=(walls,), to_move="white").then("pass")
     assert black_lead(history.position()) == 5 - komi
-    assert (Player(lambda: FunctionAgent(clueless)).move(history) == "pass") == passes
+    assert (move_of(Thinker(lambda: FunctionAgent(clueless)), history) == "pass") == passes
 
 
 def test_zero_visits_is_the_policy_and_one_evaluation():
@@ -132,5 +138,5 @@ def test_refuses_a_finished_game_and_an_agent_without_moves():
 
 
 def test_an_agent_with_only_a_value_plays():
-    player = Player(lambda: FunctionAgent(lambda board: material(board)[1], has_policy=False), visits=0)
-    assert player.move(ChessHistory("4k3/7p/8/3q4/4P3/8/8/4K3 w - - 0 1")) == "e4d5"
+    player = Thinker(lambda: FunctionAgent(lambda board: material(board)[1], has_policy=False), visits=0)
+    assert move_of(player, ChessHistory("4k3/7p/8/3q4/4P3/8/8/4K3 w - - 0 1")) == "e4d5"

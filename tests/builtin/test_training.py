@@ -12,14 +12,16 @@ from adapters.agents.networks.evaluator import open_network
 from adapters.agents.search.tree import evaluate_all
 from adapters.games.chess.history import ChessHistory
 from adapters.games.chess.position import ChessPosition
-from adapters.games.go.history import GoHistory, Move
+from adapters.games.game import game_named
+from adapters.games.go.history import GoHistory
+from adapters.games.go.steps import Move
 from adapters.games.reading import read_games
-from adapters.games.schooling import subject_for
 from engine_proxy.builtin.training.examples import load_examples, make_examples, played
 from engine_proxy.builtin.training.lessons import Lessons, read_record
 from engine_proxy.builtin.training.plan import Plan, SelfPlay, Supervised
+from engine_proxy.builtin.training.views import VIEWS
 from engine_proxy.commands.train import load_plan
-from engine_proxy.config.builtin_agent import NETWORKS
+from engine_proxy.config.builtin_agent import builtin_network
 from tests.builtin.duels import wins_against_start
 from tests.conftest import required
 from tests.support.clients import PROXY, Process, run_proxy
@@ -41,9 +43,9 @@ def torch(monkeypatch):
 
 
 def train(plan, folder, rounds=None):
-    from engine_proxy.builtin.training.run import Run
+    from engine_proxy.builtin.training.run import Training
 
-    run = Run(plan, folder, "cpu")
+    run = Training(plan, folder, "cpu")
     run.train(None, lambda: run.tallies["self_play"].rounds == rounds, lambda _: None, print)
     return run
 
@@ -91,7 +93,7 @@ def test_a_teacher_then_self_play_with_ctrl_c_in_between(torch, tmp_path):
     text = 'game = "go"\nboards = [5, 6]\nblocks = 1\nchannels = 8\n[supervised]\ngames = 1\nbatch = 8\nreuse = 1\n'
     text += "processes = 1\n"
     (config := tmp_path / "plan.toml").write_text(text + "rounds = 100_000\n")
-    words = ["train", config, "--out", tmp_path / "out", "--model", NETWORKS["go"]]
+    words = ["train", config, "--out", tmp_path / "out", "--model", builtin_network("go")]
     with Process([PROXY, *words], stderr=subprocess.STDOUT) as training:
         training.until("supervised")
         training.process.send_signal(signal.SIGINT)
@@ -104,8 +106,9 @@ def test_a_teacher_then_self_play_with_ctrl_c_in_between(torch, tmp_path):
 
 
 def test_an_engine_teaches_better_moves_than_the_records(stockfish, tmp_path):
-    from adapters.agents.agent import Agent, EngineCommand
+    from adapters.agents.agent import Agent
     from adapters.agents.evaluators import open_evaluator
+    from adapters.support.processes import EngineCommand
 
     (path := tmp_path / "game.pgn").write_text("1. f3 e5 2. g4 a6 *")
     teacher = open_evaluator(Agent("chess", EngineCommand((stockfish,), tmp_path), depth=2, processes=1))
@@ -137,7 +140,7 @@ def test_symmetries_turn_the_move_with_the_board(torch):
         ("chess", [pawn("8/1P6/8/8/8/k7/8/K7 w - - 0 1", "b8=R"), pawn("8/6P1/8/8/8/7k/8/7K w - - 0 1", "g8=R")]),
         ("chess", [pawn("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "O-O")]),
     ):
-        replay = Replay(subject_for(game), 10, torch.device("cpu"))
+        replay = Replay(VIEWS[game_named(game).schooling.encoding], 10, torch.device("cpu"))
         replay.add(images[0])
         torch.manual_seed(0)
         batch = replay.sample(200)

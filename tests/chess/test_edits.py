@@ -5,10 +5,11 @@ import chess
 import numpy as np
 import pytest
 
-from adapters.agents.agent import EngineCommand
-from adapters.agents.engines.uci_pool import open_uci_pool
+from adapters.agents.agent import Agent
+from adapters.agents.engines.protocols import open_pool
 from adapters.games.chess.edits import make_edit
 from adapters.games.chess.position import ChessPosition
+from adapters.support.processes import EngineCommand
 from explain.evaluation import Request, Result
 
 
@@ -71,7 +72,7 @@ def test_engines_answer_every_edit(program, name, games):
         for edit in position.edits(int(position.legal.argmax()))
         if edit.position
     ]
-    pool = open_uci_pool(EngineCommand((program(name),), Path.cwd()), depth=2, processes=2)
+    pool = open_pool(Agent("chess", EngineCommand((program(name),), Path.cwd()), depth=2, processes=2))
     try:
         results = list(pool.evaluate([Request(position, top=1, effort=0.1) for position in edited], lambda: False))
     finally:

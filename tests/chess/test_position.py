@@ -106,7 +106,7 @@ def test_stale_fields_are_repaired(given, repaired):
 )
 def test_only_a_position_without_moves_has_ended(fen, ending):
     position = ChessPosition.from_fen(fen)
-    assert position.ending == ending
+    assert (position.ending and position.ending.reason) == ending
     assert position.legal.any() == (ending is None)
 
 
@@ -141,6 +141,4 @@ def test_a_description_rebuilds_the_position():
     position = ChessPosition.from_fen("1r2k1r1/8/8/8/8/8/8/RR2K1R1 b Bg - 3 9", chess960=True)
     described = json.loads(json.dumps(position.describe()))
     assert (described["board"][0], described["to_move"], described["columns"][0]) == (".r..k.r.", "black", "a")
-    assert ChessPosition.from_description(described).key == position.key
-    with pytest.raises(InputError, match="no FEN"):
-        ChessPosition.from_description({})
+    assert ChessPosition.from_fen(described["fen"], chess960=described["chess960"]).key == position.key

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agents.agent import EngineCommand
-from adapters.agents.engines.uci_pool import open_uci_pool
+from adapters.agents.agent import Agent
+from adapters.agents.engines import protocols
+from adapters.support.processes import EngineCommand
 
 
 @pytest.fixture
@@ -13,7 +14,7 @@ def open_pool():
 
     def open_one(*words, depth=4, processes=1, options=(), visits=100):
         engine = EngineCommand(words, Path.cwd(), options)
-        pools.append(open_uci_pool(engine, depth=depth, processes=processes, visits=visits))
+        pools.append(protocols.open_pool(Agent("chess", engine, depth=depth, processes=processes, visits=visits)))
         return pools[-1]
 
     yield open_one

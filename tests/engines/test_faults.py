@@ -7,8 +7,8 @@ import chess
 import psutil
 import pytest
 
-from adapters.agents.engines import uci_client
 from adapters.agents.engines.pool import process_count
+from adapters.agents.engines.uci import client as uci_client
 from adapters.games.chess.position import ChessPosition
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
@@ -90,7 +90,8 @@ def test_closing_ends_the_work_and_every_process(open_pool, faulty):
 
 def test_an_engine_that_reads_nothing_dies_with_its_parent():
     script = (
-        "import pathlib, sys; from adapters.agents.agent import EngineCommand; from adapters.agents.engines.channel import Channel;"
+        "import pathlib, sys; from adapters.support.processes import EngineCommand;"
+        "from adapters.agents.engines.channel import Channel;"
         "words = (sys.executable, '-c', 'import time; time.sleep(600)');"
         "channel = Channel(EngineCommand(words, pathlib.Path.cwd())); print(flush=True); input()"
     )

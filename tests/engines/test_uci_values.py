@@ -4,8 +4,8 @@ import runpy
 import numpy as np
 import pytest
 
-from adapters.agents.engines.uci_lines import depth_reached, final_variations
-from adapters.agents.engines.uci_visits import read_visits
+from adapters.agents.engines.uci.lines import depth_reached, final_variations
+from adapters.agents.engines.uci.visits import read_visits
 from adapters.games.chess.position import ChessPosition
 from explain.evaluation import Failure, Request
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from adapters.agents.agent import Agent, EngineCommand
+from adapters.agents.agent import Agent
 from adapters.games.chess.history import ChessHistory
+from adapters.support.processes import EngineCommand
 from engine_proxy.config.settings import Settings
-from engine_proxy.fronts.query import Query
-from engine_proxy.fronts.subject import Situation
-from engine_proxy.service.jobs import Job
+from engine_proxy.service.jobs import Explain, Subject
+from engine_proxy.service.service import Service
 from engine_proxy.service.worker_link import WorkerLink
 from tests.faults.processes import probe_of, survivors, worker_of
 from tests.guis.readers import eventually
@@ -59,11 +59,14 @@ def test_the_explaining_process_hangs_then_crashes(stockfish, impatient):
 
 def test_an_abandoned_answer_is_not_taken_for_the_next(stockfish):
     agent = Agent("chess", EngineCommand((stockfish,), Path.cwd()), depth=1, processes=1)
-    job, link = Job(agent, Settings(method="paper"), Query("e2e4"), Situation(ChessHistory()), 0.1), WorkerLink()
+    job, link = Explain(agent, Settings(method="paper"), Subject(ChessHistory(), "e2e4", "user")), Service(WorkerLink())
     try:
         with pytest.raises(ZeroDivisionError):
-            link.run(job, bool, lambda _: 1 / 0)
-        assert link.run(job._replace(query=Query("d2d4")), bool, bool).explanation.move == "d2d4"
+            link.run(job, bool, lambda *_: 1 / 0)
+        assert (
+            link.run(job._replace(topic=job.topic._replace(move="d2d4")), bool, lambda *_: None).explanation.move
+            == "d2d4"
+        )
     finally:
         link.close()
 

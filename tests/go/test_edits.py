@@ -2,7 +2,7 @@ import pytest
 from sgfmill import boards
 
 from adapters.games.go.coordinates import move_index
-from adapters.games.go.history import Move
+from adapters.games.go.steps import Move
 from explain.errors import InputError
 from tests.support.go_games import drawn, game, play_randomly
 

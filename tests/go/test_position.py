@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sgfmill import boards
 
-from adapters.games.go.history import GoHistory, Move, Setup
-from adapters.games.go.position import GoPosition
+from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import RULE_SETS
+from adapters.games.go.steps import Move, Setup
 from explain.errors import InputError
+from tests.support.descriptions import go_position
 from tests.support.go_games import drawn, game, play_randomly
 
 KO = "D5 E5 E6 F6 E4 F4 A1 G5 F5"
@@ -139,29 +140,8 @@ def test_the_key_hides_history_but_not_what_decides_the_game():
 def test_a_description_rebuilds_the_position(rules):
     for history in game(KO, rules=rules), game(f"{KO} pass pass", rules=rules), game("Z2", size=(25, 3), rules=rules):
         position = history.position()
-        rebuilt = GoPosition.from_description(json.loads(json.dumps(position.describe())))
+        rebuilt = go_position(json.loads(json.dumps(position.describe())))
         assert rebuilt.key == position.key
         assert [edit.position.key for edit in rebuilt.edits(0) if edit.position] == [
             edit.position.key for edit in position.edits(0) if edit.position
         ]
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        {"board": []},
-        {"board": ["..", "..."]},
-        {"board": ["?.", ".."]},
-        {"board": ["XX", "XX"]},
-        {"board": ["." * 26] * 2},
-        {"to_move": "red"},
-        {"rules": {"ko": "never"}},
-        {"rules": {"colour": "red"}},
-        {"ko": "pass"},
-        {"superko": ["T19"]},
-        {"komi": "7"},
-    ],
-)
-def test_a_damaged_description_is_refused(damage):
-    with pytest.raises(InputError):
-        GoPosition.from_description(game().position().describe() | damage)

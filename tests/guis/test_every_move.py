@@ -3,21 +3,27 @@
 import json
 import os
 import sys
+from contextlib import closing
 
 import psutil
 import pytest
 
-from engine_proxy import Explainer, InputError, read_log
-from engine_proxy.service.log import Log, pending_records, rebuild
+from engine_proxy import InputError, read_log
+from engine_proxy.service.desk import Desk
+from engine_proxy.service.jobs import Explain
+from engine_proxy.service.log import Log
+from engine_proxy.service.pending import Pending
+from engine_proxy.service.service import Service
 from tests.guis.readers import eventually, finished_records
 from tests.support.clients import Gtp, Uci
+from tests.support.logs import pending_records
 
 
 def complete(log):
     for record in pending_records(log):
-        owed = rebuild(record)
-        with Explainer(owed.settings) as explainer:
-            Log(log).settle(owed, explainer.explain_subject(owed.agent, owed.subject, owed.settings))
+        owed = Pending.from_record(record)
+        with closing(Service(Desk())) as service:
+            Log(log).settle(owed, service.run(Explain(owed.agent, owed.settings, owed.subject)).explanation)
 
 
 def test_a_killed_go_proxy_leaves_all_that_is_needed(katago_command, tmp_path):
@@ -62,7 +68,7 @@ def test_two_chess_proxies_on_a_clock_share_a_log(stockfish, tmp_path):
             player.send("quit")
             player.finish()
     first = next(record for record in map(json.loads, log.read_text().splitlines()) if record["ply"] == 0)
-    assert rebuild(first).agent.engine.options == (("Use NNUE", "false"),)
+    assert Pending.from_record(first).agent.engine.options == (("Use NNUE", "false"),)
     complete(log)
     records = sorted(read_log(log), key=lambda record: record["ply"])
     assert [record["move"] for record in records if record["complete"]] == moves
@@ -70,7 +76,7 @@ def test_two_chess_proxies_on_a_clock_share_a_log(stockfish, tmp_path):
 
 def test_a_damaged_pending_line_is_refused():
     with pytest.raises(InputError, match="pending record 7 is damaged"):
-        rebuild({"id": "7", "game": "go", "pending": {"history": {}}})
+        Pending.from_record({"id": "7", "game": "go", "pending": {"history": {}}})
 
 
 def test_the_page_follows_played_moves_and_the_worker_yields_to_the_engine(katago_command, browser, tmp_path):

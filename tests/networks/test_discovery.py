@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from adapters.agents.agent import EngineCommand
-from adapters.agents.networks.discovery import find_network, find_profile
+from adapters.agents.networks.discovery import find_network
+from adapters.agents.networks.katago.engine import find_profile
+from adapters.support.processes import EngineCommand
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ def test_transformer_blocks_against_plain_arithmetic(tmp_path, rotation, rms_nor
     graph.output("trunk", builder._trunk(graph, trunk), shape.channels, 3, 4)
     planes, values = np.zeros((1, 22, 3, 4), np.float32), np.linspace(-0.2, 0.2, 19, dtype=np.float32)
     planes[0, 0, 0, 0] = 1
-    session = runtime.Session(Model(graph.serialise(), graph.work), [runtime.CPU])
+    session = runtime.Runtime(Model(graph.serialise(), graph.work), [runtime.CPU])
     found = session.run({"planes": planes, "globals": values[None]})["trunk"][0]
     np.testing.assert_allclose(found, plain_trunk(arrays, shape, values, 4, 3), atol=2e-5)
 

@@ -11,7 +11,8 @@ import pytest
 
 from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.lc0 import moves
-from adapters.agents.networks.lc0.encoding import INPUT_FORMATS, encoding_name
+from adapters.agents.networks.lc0.encoding import encoding_name
+from adapters.agents.networks.lc0.input_formats import INPUT_FORMATS
 from adapters.games.chess.position import ChessPosition
 from tests.support.lc0_files import DESIGNS, encoded, network_message, write_message, write_network
 from tests.support.networks import assert_refused, assert_same, evaluate

@@ -7,14 +7,14 @@ import pytest
 from sgfmill import sgf_grammar
 
 from adapters.games.reading import read_games, read_record
-from adapters.records.markup import Mark, Note
+from adapters.records.markup import Marker, Note
 from engine_proxy import InputError
 from engine_proxy.render.colours import point_colour
 from engine_proxy.render.markup import annotate
 from engine_proxy.render.selection import notable_points
 
-GO_NOTE = Note(["Said ] so \\"], "A1", "B1", [Mark("A2", "for", "90"), Mark("B2", "against", "40!")], {})
-CHESS_NOTE = Note(["Said so."], "g1f3", None, [Mark("e4", "for", "90"), Mark("e5", "against", "40")], {})
+GO_NOTE = Note(["Said ] so \\"], "A1", "B1", [Marker("A2", "for", "90"), Marker("B2", "against", "40!")], {})
+CHESS_NOTE = Note(["Said so."], "g1f3", None, [Marker("e4", "for", "90"), Marker("e5", "against", "40")], {})
 
 
 @pytest.fixture
@@ -91,13 +91,13 @@ def test_real_records_lose_nothing(shared, record):
         try:
             history = source.history()
         except InputError:
-            assert source.format == "PGN"  # One of the files holds a game with no moves.
+            assert source.format.name == "PGN"  # One of the files holds a game with no moves.
             continue
         note = GO_NOTE if history.game == "go" else CHESS_NOTE
         text = source.annotated(dict.fromkeys(range(history.ply + 1), note))
-        assert record(text, source.markup_suffix[1:]).history() == history
+        assert record(text, source.format.markup_suffix[1:]).history() == history
         assert text.count("Said") == history.ply + 1
-        if source.format in ("SGF", "PGN"):
+        if source.format.name in ("SGF", "PGN"):
             letters = iter(text)
             own = re.sub(r"\s|CA\[[^]]*\]|\[%c[sa]l[^]]*\]", "", source.text)
             own = own.replace("Black[ff]", "", 1)  # One file has this move in its root, and it gets its own node.

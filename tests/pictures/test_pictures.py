@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from adapters.support.svg import BOARD
 from engine_proxy import InputError
-from engine_proxy.render.colours import BOARD, ROLE_COLOURS, point_colour
+from engine_proxy.render.colours import ROLE_COLOURS, point_colour
 from engine_proxy.render.picture import as_png, as_svg
 from engine_proxy.render.selection import notable_points
 from engine_proxy.render.text import ROLE_NAMES, headline

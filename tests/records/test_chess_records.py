@@ -167,4 +167,4 @@ def test_a_bad_source_gets_its_reason(source, message):
 
 
 def test_a_finished_game_says_so():
-    assert read_game("k7/1Q6/1K6/8/8/8/8/8 b").position().ending == "checkmate"
+    assert read_game("k7/1Q6/1K6/8/8/8/8/8 b").position().ending.reason == "checkmate"

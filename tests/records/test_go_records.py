@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from sgfmill import sgf
 
-from adapters.games.go.history import GoHistory, Move, Setup
+from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import RULE_SETS, Rules
 from adapters.games.go.sgf import load_sgf, parse_sgf
+from adapters.games.go.steps import Move, Setup
 from adapters.games.reading import read_game, read_games
 from explain.errors import InputError
 

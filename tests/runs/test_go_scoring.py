@@ -1,10 +1,11 @@
 import pytest
 
 from adapters.agents.contestant import Limits, Reply
-from adapters.agents.engines.gtp_player import GtpPlayer
-from adapters.games.go.history import GoHistory, Setup
+from adapters.agents.engines.gtp.player import GtpPlayer
+from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import RULE_SETS
-from adapters.games.go.scoring import conclude, count
+from adapters.games.go.scoring import count
+from adapters.games.go.steps import Setup
 from engine_proxy.config.locate import locate_engine
 from engine_proxy.runs.matches.table import Conduct, Table
 
@@ -35,8 +36,10 @@ class Scripted:
 
 def outcome_of(rules, black, white, scorer=None):
     players, limits = {"black": black, "white": white}, {"black": Limits(), "white": Limits()}
-    table = Table(history_of(DEAD_ON_BOTH_SIDES, rules), players, limits, Conduct(99, 0, 3, 0, 60), lambda: False)
-    return table.play(0, lambda table: conclude(table, scorer))
+    table = Table(
+        history_of(DEAD_ON_BOTH_SIDES, rules), players, limits, Conduct(99, 0, 3, 0, 60), lambda: False, scorer
+    )
+    return table.play(0)
 
 
 # By territory: 19 and a prisoner against 12 and a prisoner.

@@ -68,7 +68,7 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
 
 def test_a_file_that_is_no_log_is_left_alone(tmp_path):
     (log := tmp_path / "log.jsonl").write_text("my notes")
-    with pytest.raises(InputError, match="line 1 is not a line of a log"), Run(log):
+    with pytest.raises(InputError, match="line 1: this is not a line of a log"), Run(log):
         pass
     assert log.read_text() == "my notes"
 

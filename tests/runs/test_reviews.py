@@ -6,9 +6,9 @@ import pytest
 from engine_proxy import InputError, Settings, read_log
 from engine_proxy.runs.review import review
 from engine_proxy.runs.survey import Selection
-from engine_proxy.service.log import pending_records
 from tests.runs.commands import games_and_moves, lines_of
 from tests.support.clients import Uci, run_proxy
+from tests.support.logs import pending_records
 
 BLUNDER = """[Event "One"]
 [White "Ann"]

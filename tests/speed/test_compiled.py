@@ -20,6 +20,7 @@ from adapters.agents.networks.graph_cache import Model
 from adapters.agents.networks.layers import Convolution, Dense, Norm
 from explain.errors import EvaluatorError
 from tests.support import katago_files
+from tests.support.networks import PLAIN_CPU
 
 ACTIVATIONS = ("identity", "relu", "mish", "silu", "squared relu")
 
@@ -102,7 +103,7 @@ def sparse_inputs(program, count):
 
 
 def assert_plain_answers(model, counts=(1, 7, 2)):
-    program, (plain, _) = compiled(model), loading.load(model, devices.PLAIN_CPU)
+    program, (plain, _) = compiled(model), loading.load(model, PLAIN_CPU)
     batches = [sparse_inputs(program, count) for count in counts]
     # All run before any is compared, so that an output in a reused buffer would show.
     for inputs, found in [(inputs, program.run(inputs, None)) for inputs in batches]:

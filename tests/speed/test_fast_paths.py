@@ -13,6 +13,7 @@ from adapters.agents.networks.graph import Graph
 from adapters.agents.networks.graph_cache import Model
 from adapters.agents.networks.layers import Convolution, Norm
 from explain.errors import EvaluatorError
+from tests.support.networks import PLAIN_CPU
 
 
 def tower(width, height, channels, random):
@@ -49,8 +50,8 @@ def test_winograd_equals_direct_convolution(width, height, channels):
     rewritten = winograd_graph(model.onnx, 32)
     # Only the narrow first convolution and the dilated one are left.
     assert sum(node.op_type == "Conv" for node in onnx.load_from_string(rewritten).graph.node) == 2
-    assert_plain_answers(runtime.Session(Model(rewritten, model.work), [devices.PLAIN_CPU]), model, inputs)
-    assert_plain_answers(runtime.Session(model, [devices.CPU]), model, inputs)
+    assert_plain_answers(runtime.Runtime(Model(rewritten, model.work), [PLAIN_CPU]), model, inputs)
+    assert_plain_answers(runtime.Runtime(model, [devices.CPU]), model, inputs)
 
 
 def test_a_damaged_rewritten_graph_is_made_again(tmp_path):
@@ -74,13 +75,13 @@ def cramped_gpu(monkeypatch):
         return run(runner, inputs, options)
 
     monkeypatch.setattr(loading._Whole, "run", run_if_small)
-    return devices.PLAIN_CPU._replace(name="gpu"), sizes
+    return PLAIN_CPU._replace(name="gpu"), sizes
 
 
 def test_a_gpu_that_runs_out_of_memory_gets_smaller_batches(cramped_gpu):
     gpu, sizes = cramped_gpu
     model, inputs = tower(9, 9, 32, np.random.default_rng(1))
-    session = runtime.Session(model, [gpu])
+    session = runtime.Runtime(model, [gpu])
     assert_plain_answers(session, model, inputs)
     assert session.batch_size == 8
     assert set(sizes) == {1, 8, 32}
@@ -88,7 +89,7 @@ def test_a_gpu_that_runs_out_of_memory_gets_smaller_batches(cramped_gpu):
 
 def test_a_gpu_works_again_once_its_memory_is_back(cramped_gpu, monkeypatch):
     model, inputs = tower(9, 9, 32, np.random.default_rng(1))
-    session = runtime.Session(model, [cramped_gpu[0]])
+    session = runtime.Runtime(model, [cramped_gpu[0]])
     with monkeypatch.context() as full, pytest.raises(EvaluatorError, match="out of memory"):
         full.setattr(loading._Whole, "run", Mock(side_effect=RuntimeError("out of memory")))
         session.run(inputs)
@@ -99,12 +100,12 @@ def test_ending_on_the_cpu_says_why_and_how_to_mend_it(monkeypatch):
     monkeypatch.setattr(devices, "vulkan_gpus", list)
     monkeypatch.setattr(devices.sys, "platform", "linux")
     model, _ = tower(9, 9, 32, np.random.default_rng(2))
-    session = runtime.Session(model, [devices.WEBGPU, devices.CPU])
+    session = runtime.Runtime(model, [devices.WEBGPU, devices.CPU])
     assert session.device.name == "cpu"
     assert "Vulkan lists no GPU" in session.refusals[0]
     assert "libvulkan1" in session.refusals[0]
     with pytest.raises(EvaluatorError, match="webgpu is not available"):
-        runtime.Session(model, [devices.WEBGPU])
+        runtime.Runtime(model, [devices.WEBGPU])
 
 
 def test_a_long_error_keeps_its_cause():
@@ -112,7 +113,7 @@ def test_a_long_error_keeps_its_cause():
         raise RuntimeError(f"EP_FAIL : {'/source/file.cc:393 ' * 40}Failed to get an adapter")
 
     model, _ = tower(9, 9, 32, np.random.default_rng(2))
-    (refusal,) = runtime.Session(model, [devices.WEBGPU._replace(attach=fail), devices.CPU]).refusals
+    (refusal,) = runtime.Runtime(model, [devices.WEBGPU._replace(attach=fail), devices.CPU]).refusals
     assert "Failed to get an adapter" in refusal and len(refusal) < 500
 
 
@@ -122,7 +123,7 @@ def test_a_gpu_gives_the_answers_of_the_cpu(device, channels):
     model, inputs = tower(19, 19, channels, np.random.default_rng(3))
     if absence := device.absence():
         pytest.skip(f"GPU: {absence}")
-    session = runtime.Session(model, [device, devices.CPU])
+    session = runtime.Runtime(model, [device, devices.CPU])
     if session.device != device:
         pytest.skip(f"GPU: {session.refusals[0]}")
     assert session.refusals == []
@@ -131,6 +132,6 @@ def test_a_gpu_gives_the_answers_of_the_cpu(device, channels):
 
 def test_a_batch_on_the_cpu_can_be_abandoned():
     model, inputs = tower(19, 19, 256, np.random.default_rng(4))
-    session = runtime.Session(model, [devices.CPU])
+    session = runtime.Runtime(model, [devices.CPU])
     assert list(session.stream([inputs] * 3, stopped=lambda: True)) == []
     assert_plain_answers(session, model, inputs)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine_proxy import Explanation, as_text, read_log
-from engine_proxy.service.log import rebuild
+from engine_proxy.service.pending import Pending
 from tests.conftest import required
 from tests.support.clients import Gtp, Uci, run_proxy
 
@@ -67,7 +67,7 @@ def test_a_folder_resumes_where_it_was_cut_off(name, stored):
 
 def test_pending_lines_keep_their_ids_and_are_completed(stored):
     owed = read_log("pending.jsonl")
-    assert [rebuild(line).id for line in owed] == [line["id"] for line in owed]
+    assert [Pending.from_record(line).id for line in owed] == [line["id"] for line in owed]
     assert run_proxy("review", "pending.jsonl", "--trust").returncode == 0
     done = read_log("pending.jsonl")
     assert [(line["id"], line["move"], line["complete"]) for line in done] == [(o["id"], o["move"], True) for o in owed]

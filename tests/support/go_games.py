@@ -5,8 +5,9 @@ import random
 import numpy as np
 
 from adapters.games.go.coordinates import move_index
-from adapters.games.go.history import GoHistory, Setup
+from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import RULE_SETS
+from adapters.games.go.steps import Setup
 
 
 def game(moves="", *, size=(9, 9), rules="tromp-taylor", komi=7.5, black="", white="", to_move="black"):

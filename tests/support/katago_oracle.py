@@ -10,8 +10,8 @@ import numpy as np
 from sgfmill import sgf
 
 from adapters.games.go.coordinates import move_names
-from adapters.games.go.history import Setup
 from adapters.games.go.rules import RULE_SETS, rules_as_json
+from adapters.games.go.steps import Setup
 from tests.support.go_games import game, play_randomly
 
 SIZES = [(3, 3), (4, 3), (2, 5), (5, 5), (7, 6), (9, 9), (6, 11), (13, 13), (19, 19), (19, 8)]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from adapters.agents.networks.devices import CPU
 from adapters.agents.networks.evaluator import open_network
 from explain.errors import EvaluatorError
 from explain.evaluation import Request
@@ -24,3 +25,7 @@ def assert_refused(path, cause, game="go"):
         open_network(path, game=game, device="cpu", kind="network")
     assert str(path) in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+PLAIN_CPU = CPU._replace(winograd_from=None, compiles=False)
+"""Runs a graph as it is written, which is what the faster forms are checked against."""

@@ -2,16 +2,19 @@
 
 import queue
 import threading
-from collections.abc import Callable, Generator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import psutil
 
+from adapters.agents.agent import Agent
+from adapters.agents.engines.channel import Channel
 from adapters.support.cores import usable_cores
 from explain.errors import EvaluatorError
-from explain.evaluation import Failure, Request, Result
+from explain.evaluation import Answers, Failure, Request, Result
 from explain.explanation import EvaluatorInfo
 
 POLL_SECONDS = 0.01
@@ -21,33 +24,28 @@ _SHARE_OF_FREE_MEMORY = 0.5
 
 
 class Cancelled(Exception):
-    """A worker dropped its request, and is ready for the next."""
+    """A prober dropped its request, and is ready for the next."""
 
 
-class Worker(Protocol):
-    """One engine process."""
+class Prober(ABC):
+    """One engine process. Its attributes are known once it has started."""
 
-    @property
-    def info(self) -> EvaluatorInfo: ...
+    info: EvaluatorInfo
+    searches = False
+    one_core = True
+    """False if the engine brings its own threads or a GPU, so that more processes would not help."""
 
-    @property
-    def searches(self) -> bool:
-        """As for an `Evaluator`. Like `info` and `one_core`, it is known once the engine has started."""
+    def __init__(self, agent: Agent) -> None:
+        assert agent.engine
+        self.agent, self.options, self.channel = agent, agent.engine.options, Channel(agent.engine)
 
-    @property
-    def one_core(self) -> bool:
-        """False if the engine brings its own threads or a GPU, so that more processes would not help."""
-
+    @abstractmethod
     def start(self) -> None:
         """Waits until the engine is ready. Raises EvaluatorError if it never is."""
 
+    @abstractmethod
     def answer(self, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
         """Raises Cancelled soon after `cancelled()` turns true, and EvaluatorError if the process is lost."""
-
-    def memory(self) -> int: ...
-
-    def close(self) -> None:
-        """Ends the process at once. Any thread may call it."""
 
 
 class _Job(NamedTuple):
@@ -65,21 +63,19 @@ def process_count(bytes_each: int) -> int:
 class EnginePool:
     batch_size = 4096
 
-    def __init__(self, new_worker: Callable[[], Worker], processes: int | None) -> None:
-        self._new_worker = new_worker
+    def __init__(self, new_prober: Callable[[], Prober], processes: int | None) -> None:
+        self._new_prober = new_prober
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._workers: set[Worker] = set()
+        self._probers: set[Prober] = set()
         self._lock = threading.Lock()
         self._closed = False
-        first = self._start_worker()
+        first = self._start_prober()
         self.info, self.searches = first.info, first.searches
-        self.processes = max(1, processes or (process_count(first.memory()) if first.one_core else 1))
-        for worker in [first, *[None] * (self.processes - 1)]:
-            threading.Thread(target=self._serve, args=[worker], name="engine pool", daemon=True).start()
+        self.processes = max(1, processes or (process_count(first.channel.memory()) if first.one_core else 1))
+        for prober in [first, *[None] * (self.processes - 1)]:
+            threading.Thread(target=self._serve, args=[prober], name="engine pool", daemon=True).start()
 
-    def evaluate(
-        self, requests: Sequence[Request], stopped: Callable[[], bool]
-    ) -> Generator[Result | Failure, None, None]:
+    def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
         if self._closed:
             raise EvaluatorError(f"the processes of {self.info.name} have been closed")
         cancelled = threading.Event()
@@ -101,44 +97,44 @@ class EnginePool:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for worker in self._workers:
-                worker.close()
+            for prober in self._probers:
+                prober.channel.close()
         for _ in range(self.processes):
             self._jobs.put(None)
 
-    def _start_worker(self) -> Worker:
+    def _start_prober(self) -> Prober:
         with self._lock:
             if self._closed:
                 raise EvaluatorError("the engine's processes have been closed")
-            worker = self._new_worker()
-            self._workers.add(worker)
+            prober = self._new_prober()
+            self._probers.add(prober)
         try:
-            worker.start()
+            prober.start()
         except BaseException:
-            self._discard(worker)
+            self._discard(prober)
             raise
-        return worker
+        return prober
 
-    def _discard(self, worker: Worker) -> None:
-        worker.close()
+    def _discard(self, prober: Prober) -> None:
+        prober.channel.close()
         with self._lock:
-            self._workers.discard(worker)
+            self._probers.discard(prober)
 
-    def _serve(self, worker: Worker | None) -> None:
+    def _serve(self, prober: Prober | None) -> None:
         with suppress(EvaluatorError):  # The first job tries again, and reports the error.
-            worker = worker or self._start_worker()
+            prober = prober or self._start_prober()
         while job := self._jobs.get():
             if job.cancelled.is_set() or self._closed:
                 continue
             try:
-                worker = worker or self._start_worker()
-                job.answer.set_result(worker.answer(job.request, job.cancelled.is_set))
+                prober = prober or self._start_prober()
+                job.answer.set_result(prober.answer(job.request, job.cancelled.is_set))
             except Cancelled:
                 pass
             except Exception as error:
-                if worker:
-                    self._discard(worker)
-                    worker = None
+                if prober:
+                    self._discard(prober)
+                    prober = None
                 if isinstance(error, EvaluatorError):
                     job.answer.set_result(Failure(str(error)))
                 else:

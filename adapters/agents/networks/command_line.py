@@ -1,11 +1,11 @@
 """Reads an engine's command line and config files, without ever failing: the engine judges them, not we."""
 
-import os
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 
-from adapters.agents.agent import EngineCommand
+from adapters.support.files import is_file
+from adapters.support.processes import EngineCommand
 
 _MAX_CONFIG_LETTERS = 1 << 20
 
@@ -26,7 +26,7 @@ def is_program(engine: EngineCommand, *names: str) -> bool:
 
 
 def first_file(paths: Iterable[Path]) -> Path | None:
-    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113  (never raises)
+    return next(filter(is_file, paths), None)
 
 
 def config_lines(path: Path | None) -> list[str]:

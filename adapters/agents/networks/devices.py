@@ -108,8 +108,6 @@ def vulkan_gpus() -> list[str]:
 
 
 CPU = Device("cpu", "CPUExecutionProvider", {}, lambda: None, _built_in, winograd_from=32, compiles=True)
-PLAIN_CPU = CPU._replace(winograd_from=None, compiles=False)
-"""Runs a graph as it is written, which is what the faster forms are checked against."""
 CUDA = Device(
     "cuda",
     "CUDAExecutionProvider",

@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-from adapters.agents.agent import EngineCommand
 from adapters.agents.networks.katago import engine as katago
-from adapters.agents.networks.katago.engine import find_profile
 from adapters.agents.networks.lc0 import engine as lc0
 from adapters.agents.networks.leela_zero import engine as leela_zero
-
-__all__ = ["find_network", "find_profile"]
+from adapters.support.processes import EngineCommand
 
 _FINDERS = (katago.find_network, leela_zero.find_network, lc0.find_network)
 _ELSEWHERE = ("ssh", "plink", "docker", "podman", "kubectl", "wsl")

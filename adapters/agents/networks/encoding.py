@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.agents.networks.family import BoardSize, Compact, Tensors, as_floats
-from adapters.games.go.coordinates import MAX_SIZE
 
 
 class Encoding(ABC):
@@ -16,6 +15,8 @@ class Encoding(ABC):
     usual_size: BoardSize
     inputs: dict[str, tuple[int | str, ...]]
     """The shape of each input after its batch axis. "height" and "width" stand for the board's."""
+    is_symmetric = False
+    """Whether the board may be turned and mirrored."""
     takes_profile = False
     """Whether `encode` must be told which kind of player to imitate."""
 
@@ -53,27 +54,3 @@ class Encoding(ABC):
     def may_end_undecided(self, position: Any) -> bool:
         """If not, the network's belief in that is set aside."""
         return True
-
-
-class GoEncoding(Encoding):
-    """The policy has the order of the points in the planes, with the pass last."""
-
-    game = "go"
-    usual_size = (19, 19)
-
-    def fits(self, size: BoardSize) -> bool:
-        return all(2 <= side <= MAX_SIZE for side in size)
-
-    def board_size(self, position: Any) -> BoardSize:
-        width, height = position.terms.grid
-        return width, height
-
-    def policy_size(self, size: BoardSize) -> int:
-        return size[0] * size[1] + 1
-
-    def policy_indices(self, position: Any) -> NDArray[np.intp]:
-        return np.arange(len(position.stones) + 1)
-
-    def legal(self, positions: Sequence[Any]) -> NDArray[np.bool_]:
-        positions[0].find_legal(positions)
-        return super().legal(positions)

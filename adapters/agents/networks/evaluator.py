@@ -1,6 +1,6 @@
 """Evaluates positions with a network file of any family."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -18,7 +18,7 @@ from adapters.agents.networks.katago.profiles import check_profile
 from adapters.agents.networks.model_file import ModelError, naming
 from adapters.agents.networks.symmetries import Symmetry, symmetries, turned, turned_back
 from explain.errors import EvaluatorError
-from explain.evaluation import Failure, Request, Result
+from explain.evaluation import Answers, Request, Result
 from explain.explanation import EvaluatorInfo
 
 Kind = Literal["network", "surrogate"]
@@ -61,7 +61,7 @@ class NetworkEvaluator:
         self._file, self._devices, self._kind, self._history = NetworkFile(path), devices, kind, history
         self._hash = self._file.content_hash()
         self._cache = GraphCache(self._hash)
-        self._loaded: tuple[BoardSize, runtime.Session] | None = None
+        self._loaded: tuple[BoardSize, runtime.Runtime] | None = None
         self._notice: str | None = None
         self._network: Network | None = None
         if (contract := self._cache.contract()) is None:
@@ -69,7 +69,7 @@ class NetworkEvaluator:
             contract = self._network.contract
         self._contract = contract._replace(name=plain_name(contract.name or self._file.bare_name))
         self._encoding = ENCODINGS[contract.encoding]
-        self._symmetries = symmetries and game == "go"
+        self._symmetries = symmetries and self._encoding.is_symmetric
         self._profile = profile if self._encoding.takes_profile else None
         self.has_policy = heads.move_head(contract) is not None
         """If not, results hold a `win` but no action values."""
@@ -96,9 +96,7 @@ class NetworkEvaluator:
             self._notice,
         )
 
-    def evaluate(
-        self, requests: Sequence[Request], stopped: Callable[[], bool]
-    ) -> Generator[Result | Failure, None, None]:
+    def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
         for size, group in groupby((request.position for request in requests), self._encoding.board_size):
             if stopped():
                 return
@@ -129,14 +127,14 @@ class NetworkEvaluator:
             turned_back(outputs, turn, size) if turn else outputs, batch, self._contract, self._encoding
         )
 
-    def _session(self, size: BoardSize) -> runtime.Session:
+    def _session(self, size: BoardSize) -> runtime.Runtime:
         if self._loaded is None or self._loaded[0] != size:
             with naming(self._file.path, "use"):
                 check_size(self._contract, size)
                 self._loaded = None  # Two large networks at once might not fit in memory.
                 model = self._model(size)
             try:
-                session = runtime.Session(model, self._devices)
+                session = runtime.Runtime(model, self._devices)
             except EvaluatorError as error:
                 raise EvaluatorError(f"cannot run the network {self._file.path}: {error}") from error
             self._devices = self._devices[self._devices.index(session.device) :]

@@ -5,9 +5,9 @@ from pathlib import Path
 from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.families import NetworkFile, check_size
 from adapters.agents.networks.family import BoardSize
-from adapters.agents.networks.model_file import ModelError, naming, write_atomically
-from adapters.agents.networks.onnx_files.contract import label, make_contract
-from explain.errors import InputError
+from adapters.agents.networks.model_file import ModelError, naming
+from adapters.agents.networks.onnx_contract import label, make_contract
+from adapters.support.files import save
 
 
 def export_network(
@@ -28,7 +28,4 @@ def export_network(
             raise ModelError(f"its inputs are not those of the encoding {encoding}")
         model = build(size).model()
     label(model, contract)
-    try:
-        write_atomically(path, [model.SerializeToString()])
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    save(path, [model.SerializeToString()])

@@ -42,7 +42,7 @@ class Network(NamedTuple):
 
 class Family(NamedTuple):
     name: str
-    recognises: Callable[[bytes], bool]
+    recognises: Callable[[bytes], object]
     """Judges by the first bytes of the unpacked file."""
     read: Callable[[Content], Network]
     """Reads and checks the whole file. A start with a cached graph does without."""

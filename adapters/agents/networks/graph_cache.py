@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from adapters.agents.networks.family import BoardSize, Contract
-from adapters.agents.networks.model_file import file_hash, write_atomically
-from adapters.sealed import read_sealed, seal
-from adapters.support.cache import cache_folder
+from adapters.agents.networks.model_file import file_hash
+from adapters.support.cache import cache_folder, read_sealed, seal
+from adapters.support.files import write_atomically
 
 if TYPE_CHECKING:
     from adapters.agents.networks.graph import Graph

@@ -40,7 +40,7 @@ def candidates(name: str) -> list[Device]:
     raise EvaluatorError(f"unknown device {name!r}; the known ones are auto, {', '.join(d.name for d in DEVICES)}")
 
 
-class Session:
+class Runtime:
     """A model, loaded on the first of the devices that really runs it."""
 
     def __init__(self, model: Model, devices: Sequence[Device]) -> None:

@@ -11,15 +11,15 @@ import numpy as np
 import onnx
 import torch
 
-from adapters.agents.networks import runtime
+from adapters.agents.networks import onnx_contract, runtime
 from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.family import BoardSize, Contract, Tensors
 from adapters.agents.networks.footprint import check_footprint
 from adapters.agents.networks.graph import OPSET
 from adapters.agents.networks.graph_cache import Model
 from adapters.agents.networks.heads import checked
-from adapters.agents.networks.model_file import ModelError, write_atomically
-from adapters.agents.networks.onnx_files import contract as onnx_contract
+from adapters.agents.networks.model_file import ModelError
+from adapters.support.files import write_atomically
 from explain.errors import EvaluatorError, InputError
 
 _OTHER_SIZE = (9, 7)
@@ -137,7 +137,7 @@ def _compare(module: _Heads, model: onnx.ModelProto, contract: Contract, size: B
     graph = onnx_contract.read(model).build(size)
     check_footprint(graph.model("weights"))
     try:
-        found = runtime.Session(Model(graph.serialise(), graph.work), [runtime.CPU]).run(inputs)
+        found = runtime.Runtime(Model(graph.serialise(), graph.work), [runtime.CPU]).run(inputs)
     except EvaluatorError as error:
         raise ModelError(f"the traced module fails on another batch or board: {error}") from error
     for head, values in expected.items():

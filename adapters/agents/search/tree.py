@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.agents.search.policy import softmax
-from adapters.games.referee import Verdict, referee_for
+from adapters.games.game import game_named
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Evaluator, Failure, Request, Result
-from explain.position import Position
+from explain.position import Ending, Position
 
 EXPLORATION = 0.8
 """For utilities that run from 0 to 1."""
@@ -42,7 +42,7 @@ class _Node:
 
     def __init__(self, position: Position, signature: object) -> None:
         self.position, self.signature = position, signature
-        self.verdict: Verdict | None = None
+        self.ending: Ending | None = None
         self.mate: int | None = None
         self.closing: int | None = None
         """The edge that would end the game by agreement."""
@@ -88,9 +88,9 @@ class Tree:
     def __init__(self, position: Position, earlier: Iterable[Position] = (), moves: Collection[int] = ()) -> None:
         """`earlier` are the game's positions so far, for repetitions. `moves`, if any, limit the choice."""
         if position.ending:
-            raise InputError(f"there is no move to choose: it is {position.ending}")
+            raise InputError(f"there is no move to choose: it is {position.ending.reason}")
         self.position, self._moves = position, list(moves)
-        self._referee = referee_for(position.game)
+        self._referee = game_named(position.game).referee
         self._seen: Counter[object] = Counter(map(self._referee.signature, earlier))
         self._large_lead = self._referee.large_lead(position)
         self._root = _Node(position, self._referee.signature(position))
@@ -143,8 +143,8 @@ class Tree:
         # A small tree is searched in small batches, since each leaf is chosen blind to the others' values.
         for _ in range(min(most, _LARGEST_BATCH, 1 + self.visits // 8)):
             descent = self._descend()
-            if (verdict := descent.leaf.verdict) and (verdict.final or descent.leaf.visits):
-                self._back_up(descent, verdict.win, verdict.lead)
+            if (ending := descent.leaf.ending) and (ending.final or descent.leaf.visits):
+                self._back_up(descent, ending.win, ending.lead)
             elif any(descent.leaf is other.leaf for other in descents):
                 self._withdraw(descent)
                 break
@@ -155,7 +155,7 @@ class Tree:
     def _descend(self) -> _Descent:
         path: list[tuple[_Node, int]] = []
         node = self._root
-        while node.visits and not node.verdict:
+        while node.visits and not node.ending:
             edge = int(node.preferences().argmax()) if node.mate and path else node.most_promising()
             node.counts[edge] += 1  # A loss, until the value is backed up.
             path.append((node, edge))
@@ -168,8 +168,8 @@ class Tree:
         node = _Node(position, self._referee.signature(position))
         # Whoever can repeat a position of the search once can do so twice.
         repeated = any(above.signature == node.signature for above, _ in path)
-        node.verdict = self._referee.verdict(position, 2 if repeated else self._seen[node.signature])
-        if position.ending and node.verdict and node.verdict.win == 0:
+        node.ending = self._referee.ending(position, 2 if repeated else self._seen[node.signature])
+        if position.ending and node.ending and node.ending.win == 0:
             node.mate = 0
         return node
 
@@ -177,9 +177,9 @@ class Tree:
         leaf = descent.leaf
         win, lead = 0.5 if result.win is None else result.win, result.lead or 0.0
         self._has_leads |= result.lead is not None
-        if leaf.verdict:  # The evaluator knows which stones are dead.
-            leaf.verdict = leaf.verdict if result.win is None else Verdict(win, lead)
-            self._back_up(descent, leaf.verdict.win, leaf.verdict.lead)
+        if leaf.ending:  # The evaluator knows which stones are dead.
+            leaf.ending = leaf.ending if result.win is None else Ending(leaf.ending.reason, win, lead)
+            self._back_up(descent, leaf.ending.win, leaf.ending.lead)
             return
         moves = np.flatnonzero(leaf.position.legal & np.isfinite(result.values))
         if leaf is self._root and self._moves:

@@ -1,32 +1,39 @@
 """Changes to a chess board that test what a move depends on."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import chess
 
 from adapters.games.chess import validity
-from explain.position import Edit
+from explain.position import Edit, Position
 
-if TYPE_CHECKING:
-    from adapters.games.chess.position import ChessPosition
+
+class Editable(Protocol):
+    @property
+    def board(self) -> chess.Board: ...
+
+    def with_board(self, board: chess.Board) -> Position: ...
+
 
 Changes = Mapping[chess.Square, chess.Piece | None]
 """The new content of each changed square. The first is the square that the edit tests."""
 
 
-def make_edit(position: "ChessPosition", changes: Changes, note: str, condition: str = "") -> Edit:
+def make_edit(position: Editable, changes: Changes, note: str, condition: str = "") -> Edit:
     """Any change to the board, as a position that is safe for engines or as the reason that there is none."""
     board = _changed_board(position.board, changes)
     tested = next(iter(changes))
-    if reason := validity.fault(board) or validity.ending(board):
+    if reason := validity.fault(board):
         return _untested(position, tested, reason)
+    if ending := validity.ending(board):
+        return _untested(position, tested, ending.reason)
     changed = tuple(map(chess.square_name, changes))
     occupied = position.board.piece_at(tested) is not None
-    return Edit(changed[0], occupied, type(position)(board), note, changed, condition)
+    return Edit(changed[0], occupied, position.with_board(board), note, changed, condition)
 
 
-def point_edits(position: "ChessPosition", move: chess.Move) -> list[Edit]:
+def point_edits(position: Editable, move: chess.Move) -> list[Edit]:
     """One edit for each square, those that most likely matter to the move first."""
     return [
         _remove(position, square, piece) if (piece := position.board.piece_at(square)) else _occupy(position, square)
@@ -58,17 +65,17 @@ def _changed_board(original: chess.Board, changes: Changes) -> chess.Board:
     return board
 
 
-def _untested(position: "ChessPosition", square: chess.Square, reason: str) -> Edit:
+def _untested(position: Editable, square: chess.Square, reason: str) -> Edit:
     return Edit(chess.square_name(square), position.board.piece_at(square) is not None, None, reason)
 
 
-def _remove(position: "ChessPosition", square: chess.Square, piece: chess.Piece) -> Edit:
+def _remove(position: Editable, square: chess.Square, piece: chess.Piece) -> Edit:
     if piece.piece_type == chess.KING:
         return _untested(position, square, "a king cannot be removed")
     return make_edit(position, {square: None}, f"remove the {piece_words(piece)}")
 
 
-def _occupy(position: "ChessPosition", square: chess.Square) -> Edit:
+def _occupy(position: Editable, square: chess.Square) -> Edit:
     """Adds a man of the opponent or, where they can have no more, moves their cheapest one there."""
     board = position.board
     kind = chess.KNIGHT if chess.BB_SQUARES[square] & chess.BB_BACKRANKS else chess.PAWN

@@ -90,3 +90,11 @@ def _is_chess960(fen: str) -> bool:
     rights = board.castling_rights
     alike = rights == board.clean_castling_rights() == chess.flip_vertical(rights)
     return bool(re.search("[A-Ha-h]", fen.split()[2])) or (alike and board.kings == chess.flip_vertical(board.kings))
+
+
+def board_of(history: ChessHistory) -> chess.Board:
+    """With the game's moves on its stack."""
+    board = first_board(history.fen, chess960=history.chess960)
+    for move in history.moves:
+        board.push_uci(move)
+    return board

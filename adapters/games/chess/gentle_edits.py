@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import chess
 
-from adapters.games.chess.edits import Changes, make_edit, man_words, piece_words, squares_by_relevance
+from adapters.games.chess.edits import Changes, Editable, make_edit, man_words, piece_words, squares_by_relevance
 from explain.position import Edit
-
-if TYPE_CHECKING:
-    from adapters.games.chess.position import ChessPosition
 
 _KING_STEPS = 2
 
 
-def gentle_edits(position: "ChessPosition", move: chess.Move) -> list[Edit]:
+def gentle_edits(position: Editable, move: chess.Move) -> list[Edit]:
     editor, edits = _Editor(position, move), []
     for square in squares_by_relevance(position.board, move):
         piece = position.board.piece_at(square)
@@ -38,7 +35,7 @@ def gentle_edits(position: "ChessPosition", move: chess.Move) -> list[Edit]:
 class _Editor:
     """Each method yields the usable ways to test a square, the best first."""
 
-    def __init__(self, position: "ChessPosition", move: chess.Move) -> None:
+    def __init__(self, position: Editable, move: chess.Move) -> None:
         self._position, self._board, self._move = position, position.board, move
         self._ends = chess.SquareSet([move.from_square, move.to_square])
 
@@ -113,7 +110,7 @@ class _Editor:
 
 
 def _board(edit: Edit) -> chess.Board:
-    return cast("ChessPosition", edit.position).board
+    return cast(Editable, edit.position).board
 
 
 def _humblest(square: chess.Square, colour: chess.Color) -> chess.Piece:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from adapters.games.chess.fen import first_board, parse_fen
+from adapters.games.chess.fen import board_of, parse_fen
 from adapters.games.chess.pgn import TOKEN, is_move
 from adapters.records.markup import Note, Splice, spliced
 from adapters.records.text import tokens
-from explain.explanation import Role
+from explain.evidence import Role
 
 # The nearest of the four colours that readers know to those of the pictures.
 _COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R"}
@@ -34,11 +34,7 @@ def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
 def annotate_fen(text: str, notes: Mapping[int, Note]) -> str:
     import chess.pgn
 
-    history = parse_fen(text)
-    board = first_board(history.fen, chess960=history.chess960)
-    for move in history.moves:
-        board.push_uci(move)
-    return annotate_pgn(str(chess.pgn.Game.from_board(board)), notes)
+    return annotate_pgn(str(chess.pgn.Game.from_board(board_of(parse_fen(text)))), notes)
 
 
 def _slots(text: str) -> list[_Slot]:

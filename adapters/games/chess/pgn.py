@@ -14,6 +14,7 @@ import chess
 from adapters.games.chess.fen import first_board, history_of, play_recorded, unplayed_variant
 from adapters.games.chess.history import START_FEN, ChessHistory
 from adapters.games.chess.moves import move_label
+from adapters.records.formats import Heading
 from adapters.records.text import split_games, tokens
 from explain.errors import InputError
 
@@ -22,7 +23,7 @@ TOKEN = re.compile(
     rf"""
       (?P<comment> \{{[^}}]*+\}} | ;.* | ^%.* | \$\d+ | e\.p\.? )
     | (?P<unclosed> \{{ (?s:.*?) (?=^\[Event\ |\Z) )
-    | (?P<tag> \[[ \t]*+ (?P<name>[A-Za-z]\w*+) (?: [ \t]*+ "(?P<value>.*?)" [ \t]*+ \] | .* ) )
+    | (?P<tag> \[[ \t]*+ (?P<name>[A-Za-z]\w*+) (?: [ \t]*+ "(?P<value>(?:[^"\\\n]|\\.)*+|.*?)" [ \t]*+ \] | .* ) )
     | (?P<bracket> [()] )
     | (?P<result> \* | (?: 1{_DASH}0 | 0{_DASH}1 | 1/2(?:{_DASH}1/2)? | ½{_DASH}½ ) (?!\w) )
     | (?P<number> [1-9]\d{{0,8}} (?=[\s.…]|\Z) )
@@ -62,6 +63,12 @@ def parse_pgn(text: str) -> ChessHistory:
     if not plies and not tags.get("fen") and stated_plies != "0":
         raise InputError(f"the game is empty: {move_label(board)} is missing")
     return history_of(board)
+
+
+def heading(text: str) -> Heading:
+    tags = _read_tags(text)
+    found = (re.sub(r'\\(["\\])', r"\1", tags.get(name, "")) for name in ("black", "white", "result"))
+    return Heading(*(None if value in ("", "?", "*") else value for value in found))
 
 
 def is_move(word: str) -> bool:

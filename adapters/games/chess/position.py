@@ -15,13 +15,15 @@ from adapters.games.chess.lines import trace
 from adapters.games.chess.motifs import find_motifs
 from adapters.games.chess.moves import MOVE_TABLE, move_index, push_move, read_move
 from explain.errors import InputError
-from explain.position import Colour, Edit, Mark, Motif
+from explain.position import Colour, Edit, Ending, Mark, Motif
 
 _INDICES = {(move.from_square, move.to_square, move.promotion): index for index, move in enumerate(MOVE_TABLE)}
 
 
 class ChessPosition:
     """Always safe to send to an engine, and without a past."""
+
+    game, lead_unit = "chess", "pawns"
 
     def __init__(self, board: chess.Board) -> None:
         """Takes over a board that `validity` has passed. Nobody may change it afterwards."""
@@ -48,20 +50,6 @@ class ChessPosition:
         validity.repair(board)
         return cls(board)
 
-    @classmethod
-    def from_description(cls, description: dict[str, Any]) -> Self:
-        if not isinstance(fen := description.get("fen"), str):
-            raise InputError("the description of a chess position has no FEN")
-        return cls.from_fen(fen, chess960=bool(description.get("chess960")))
-
-    @property
-    def game(self) -> str:
-        return "chess"
-
-    @property
-    def lead_unit(self) -> str:
-        return "pawns"
-
     @property
     def mover(self) -> Colour:
         return "white" if self.board.turn == chess.WHITE else "black"
@@ -75,7 +63,7 @@ class ChessPosition:
         return self.fen, self.board.chess960
 
     @cached_property
-    def ending(self) -> str | None:
+    def ending(self) -> Ending | None:
         return validity.ending(self.board)
 
     @cached_property
@@ -98,6 +86,9 @@ class ChessPosition:
         board = self.board.copy()
         push_move(board, self.move_name(move))
         return self._repaired(board)
+
+    def with_board(self, board: chess.Board) -> Self:
+        return type(self)(board)
 
     def edits(self, move: int) -> list[Edit]:
         return point_edits(self, MOVE_TABLE[move])
@@ -122,9 +113,6 @@ class ChessPosition:
             "fen": self.fen,
             "chess960": self.board.chess960,
         }
-
-    def __repr__(self) -> str:
-        return f"<ChessPosition {self.fen}>"
 
 
 def _index(board: chess.Board, move: chess.Move) -> int:

@@ -1,19 +1,27 @@
-"""The ends of a game of chess."""
+"""The ends of a game of chess, and its PGN."""
 
 from collections.abc import Hashable
+from datetime import date
 
-from adapters.agents.engines.uci_lines import MATE_IN_PAWNS
+from adapters.games.chess.fen import board_of
 from adapters.games.chess.history import ChessHistory
 from adapters.games.chess.moves import push_move
 from adapters.games.chess.position import ChessPosition
 from adapters.games.chess.validity import read_board
-from adapters.games.referee import Verdict
+from adapters.games.referee import Outcome, Referee
+from adapters.records.formats import Heading
+from explain.position import Ending
+
+_TERMINATIONS = {
+    "time": "time forfeit",
+    "illegal move": "rules infraction",
+    "crash": "abandoned",
+    "resignation": "adjudication",
+    "move limit": "adjudication",
+}
 
 
-class ChessReferee:
-    def usual_start(self) -> ChessPosition:
-        return ChessHistory().position()
-
+class ChessReferee(Referee):
     def replay(self, history: ChessHistory) -> list[ChessPosition]:
         """The last board keeps its moves, which lc0's networks are shown in play."""
         board, earlier = read_board(history.fen, chess960=history.chess960), []
@@ -25,24 +33,25 @@ class ChessReferee:
     def signature(self, position: ChessPosition) -> Hashable:
         return position.fen.rsplit(" ", 2)[0]
 
-    def verdict(self, position: ChessPosition, repetitions: int) -> Verdict | None:
-        if position.ending == "checkmate":
-            return Verdict(0.0, -MATE_IN_PAWNS)
-        board = position.board
-        drawn = position.ending or repetitions >= 2 or board.halfmove_clock >= 100 or board.is_insufficient_material()
-        return self.count(position) if drawn else None
+    def ending(self, position: ChessPosition, repetitions: int) -> Ending | None:
+        draws = {
+            "insufficient material": position.board.is_insufficient_material(),
+            "fifty moves": position.board.halfmove_clock >= 100,
+            "repetition": repetitions >= 2,
+        }
+        return position.ending or next((Ending(reason, 0.5, 0.0) for reason, so in draws.items() if so), None)
 
-    def count(self, position: ChessPosition) -> Verdict:
-        return Verdict(0.5, 0.0)
+    def write(self, history: ChessHistory, heading: Heading, outcome: Outcome, number: int) -> str:
+        import chess.pgn  # A search needs the referee, and not this.
 
-    def closing_move(self, position: ChessPosition) -> None:
-        return None
-
-    def large_lead(self, position: ChessPosition) -> float:
-        return 8.0
-
-    def moves_left(self, position: ChessPosition) -> int:
-        return 30
+        game = chess.pgn.Game.from_board(board_of(history))
+        tags = {"Event": "engine-proxy match", "Date": f"{date.today():%Y.%m.%d}", "Round": number}
+        tags |= {"White": heading.white, "Black": heading.black, "Result": heading.result, "PlyCount": history.ply}
+        tags["Termination"] = _TERMINATIONS.get(outcome.termination, "normal")
+        game.headers.update({name: str(value) for name, value in tags.items()})
+        comment = " ".join((outcome.detail or outcome.termination).split()).replace("}", ")").replace("[%", "[ %")
+        moves = str(game).removesuffix(str(heading.result))
+        return f"{moves}{{ {comment} }} {heading.result}\n\n"
 
 
 REFEREE = ChessReferee()

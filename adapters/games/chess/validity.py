@@ -3,6 +3,7 @@
 import chess
 
 from explain.errors import InputError
+from explain.position import MATE, Ending
 
 # Engines keep the counters in small integers. A game is drawn at 150 quiet half-moves anyway.
 _MAX_HALFMOVE_CLOCK = 150
@@ -53,11 +54,11 @@ def fault(board: chess.Board) -> str | None:
     return f"{side_name(board.turn)} is in a check that no move could have given"
 
 
-def ending(board: chess.Board) -> str | None:
+def ending(board: chess.Board) -> Ending | None:
     """Draws by rule do not count: engines still choose moves in them."""
     if any(board.generate_legal_moves()):
         return None
-    return "checkmate" if board.is_check() else "stalemate"
+    return Ending("checkmate", 0.0, -MATE) if board.is_check() else Ending("stalemate", 0.5, 0.0)
 
 
 def side_name(colour: chess.Color) -> str:

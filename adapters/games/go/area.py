@@ -3,7 +3,7 @@
 import numpy as np
 
 from adapters.games.go.board import BLACK, CELLS, EDGE, EMPTY, NOWHERE, WHITE
-from adapters.support.compiled import Record, Scratch, helper
+from adapters.support.compiled import Scratch, Struct, helper
 
 SCRATCH = Scratch(
     np.dtype(
@@ -26,7 +26,7 @@ SCRATCH = Scratch(
 
 
 @helper
-def _flood_region(board: Record, area: Record, start: int, region: int, colour: int, suicide: bool) -> None:
+def _flood_region(board: Struct, area: Struct, start: int, region: int, colour: int, suicide: bool) -> None:
     """Labels a region, and finds the chains that touch all its points where the enemy could ever have to play."""
     area.region[start] = region
     area.queue[0] = start
@@ -53,7 +53,7 @@ def _flood_region(board: Record, area: Record, start: int, region: int, colour: 
 
 
 @helper
-def _keep_touching(board: Record, area: Record, point: int, region: int, colour: int, count: int) -> int:
+def _keep_touching(board: Struct, area: Struct, point: int, region: int, colour: int, count: int) -> int:
     """Keeps those of a region's `count` chains that touch the point; -1 stands for all chains. Returns how many."""
     kept = 0
     for side in range(4):
@@ -71,7 +71,7 @@ def _keep_touching(board: Record, area: Record, point: int, region: int, colour:
 
 
 @helper
-def _discard_mortal_chains(board: Record, area: Record, regions: int, colour: int) -> None:
+def _discard_mortal_chains(board: Struct, area: Struct, regions: int, colour: int) -> None:
     """Leaves two or more `eyes` only to pass-alive chains, and `secure` only the regions that they alone border."""
     changed = True
     while changed:
@@ -98,7 +98,7 @@ def _discard_mortal_chains(board: Record, area: Record, regions: int, colour: in
 
 
 @helper
-def _claim(board: Record, area: Record, colour: int, suicide: bool) -> None:
+def _claim(board: Struct, area: Struct, colour: int, suicide: bool) -> None:
     stones = 0
     for point in range(board.size):
         area.region[point] = NOWHERE
@@ -123,7 +123,7 @@ def _claim(board: Record, area: Record, colour: int, suicide: bool) -> None:
 
 
 @helper
-def _drop_unsettled(board: Record, area: Record) -> None:
+def _drop_unsettled(board: Struct, area: Struct) -> None:
     """Takes the territory from each zone of one owner that has a stone in atari or touches a neutral point."""
     size = 0
     for point in range(board.size):
@@ -150,7 +150,7 @@ def _drop_unsettled(board: Record, area: Record) -> None:
 
 
 @helper
-def find_owners(board: Record, area: Record, suicide: bool, taxed: bool) -> None:
+def find_owners(board: Struct, area: Struct, suicide: bool, taxed: bool) -> None:
     """Fills `area.owner`. The board's chains must be labelled."""
     for point in range(board.size):
         area.owner[point] = EMPTY

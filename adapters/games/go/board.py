@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.games.go.coordinates import MAX_SIZE
-from adapters.support.compiled import Record, Scratch, helper, kernel
+from adapters.support.compiled import Scratch, Struct, helper, kernel
 
 EMPTY, BLACK, WHITE, EDGE = range(4)
 BOTH = BLACK + WHITE
@@ -51,7 +51,7 @@ def neighbours(width: int, height: int) -> NDArray[np.uint16]:
     return np.stack([grid[:-2, 1:-1], grid[1:-1, :-2], grid[1:-1, 2:], grid[2:, 1:-1]], axis=-1).reshape(-1, 4)
 
 
-def workspace(width: int, height: int) -> Record:
+def workspace(width: int, height: int) -> Struct:
     """This thread's board, set to the given size."""
     board = _SCRATCH.record
     if board["width"] != width or board["size"] != width * height:
@@ -66,7 +66,7 @@ def as_array(stones: bytes) -> Stones:
 
 
 @helper
-def load(board: Record, stones: Stones) -> None:
+def load(board: Struct, stones: Stones) -> None:
     for point in range(board.size):
         board.cells[point] = stones[point]
     board.changes = 0
@@ -74,7 +74,7 @@ def load(board: Record, stones: Stones) -> None:
 
 
 @helper
-def walk(board: Record, start: int, enough: int) -> int:
+def walk(board: Struct, start: int, enough: int) -> int:
     """Lists a chain's stones and liberties and counts the latter, stopping once it has found `enough` of them."""
     board.stamp += 1
     stamp, colour = board.stamp, board.cells[start]
@@ -101,7 +101,7 @@ def walk(board: Record, start: int, enough: int) -> int:
 
 
 @helper
-def count_beside(board: Record, point: int, content: int) -> int:
+def count_beside(board: Struct, point: int, content: int) -> int:
     count = 0
     for side in range(4):
         count += board.cells[board.neighbours[point, side]] == content
@@ -109,7 +109,7 @@ def count_beside(board: Record, point: int, content: int) -> int:
 
 
 @helper
-def _put(board: Record, point: int, content: int) -> None:
+def _put(board: Struct, point: int, content: int) -> None:
     board.changed_point[board.changes] = point
     board.changed_from[board.changes] = board.cells[point]
     board.changes += 1
@@ -117,7 +117,7 @@ def _put(board: Record, point: int, content: int) -> None:
 
 
 @helper
-def _capture(board: Record, point: int) -> int:
+def _capture(board: Struct, point: int) -> int:
     """Removes the chain if it has no liberty, and returns how many stones went."""
     if walk(board, point, 1):
         return 0
@@ -127,7 +127,7 @@ def _capture(board: Record, point: int) -> int:
 
 
 @helper
-def play(board: Record, point: int, colour: int) -> int:
+def play(board: Struct, point: int, colour: int) -> int:
     """Plays on an empty point. Returns the number of stones captured, or minus the number lost by suicide."""
     _put(board, point, colour)
     board.ko = NOWHERE
@@ -146,7 +146,7 @@ def play(board: Record, point: int, colour: int) -> int:
 
 
 @helper
-def undo(board: Record, changes: int) -> None:
+def undo(board: Struct, changes: int) -> None:
     """Restores the stones to when `board.changes` had this value."""
     while board.changes > changes:
         board.changes -= 1
@@ -154,7 +154,7 @@ def undo(board: Record, changes: int) -> None:
 
 
 @helper
-def label_chains(board: Record) -> None:
+def label_chains(board: Struct) -> None:
     for point in range(board.size):
         board.chain[point] = NOWHERE
     for point in range(board.size):
@@ -167,7 +167,7 @@ def label_chains(board: Record) -> None:
 
 @kernel
 def play_each(
-    board: Record, stones: Stones, points: NDArray[np.int64], colour: int, results: Stones, captures: NDArray[np.int64]
+    board: Struct, stones: Stones, points: NDArray[np.int64], colour: int, results: Stones, captures: NDArray[np.int64]
 ) -> int:
     """For each point on its own: plays there, or removes the stone that is there. Returns the last ko point."""
     load(board, stones)
@@ -185,7 +185,7 @@ def play_each(
 
 
 @kernel
-def mark_playable(board: Record, stones: Stones, colour: int, suicide: bool, playable: NDArray[np.bool_]) -> None:
+def mark_playable(board: Struct, stones: Stones, colour: int, suicide: bool, playable: NDArray[np.bool_]) -> None:
     """For each row of stones, marks the points on which the colour may play, ko aside."""
     for row in range(len(stones)):
         load(board, stones[row])
@@ -198,6 +198,6 @@ def mark_playable(board: Record, stones: Stones, colour: int, suicide: bool, pla
 
 
 @kernel
-def find_chains(board: Record, stones: Stones) -> None:
+def find_chains(board: Struct, stones: Stones) -> None:
     load(board, stones)
     label_chains(board)

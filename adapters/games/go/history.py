@@ -4,33 +4,15 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from adapters.games.go.coordinates import move_index, move_names
 from adapters.games.go.rules import Rules
+from adapters.games.go.steps import Move, Setup
+from explain.position import Colour, opponent
 
 if TYPE_CHECKING:
     from adapters.games.go.position import GoPosition
-
-Colour = Literal["black", "white"]
-
-
-def opponent(colour: Colour) -> Colour:
-    return "white" if colour == "black" else "black"
-
-
-class Move(NamedTuple):
-    colour: Colour
-    point: int
-    """An index, as in `coordinates`; it may be the pass."""
-
-
-class Setup(NamedTuple):
-    """Stones put on or taken off the board outside play, by index."""
-
-    black: tuple[int, ...] = ()
-    white: tuple[int, ...] = ()
-    empty: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,14 +23,20 @@ class GoHistory:
     rules: Rules = Rules()  # noqa: RUF009
     steps: tuple[Move | Setup, ...] = ()
     to_move: Colour = "black"
-
-    @property
-    def game(self) -> str:
-        return "go"
+    game = "go"
 
     @property
     def ply(self) -> int:
         return len(self._moves())
+
+    def stored(self) -> dict[str, Any]:
+        board = {"width": self.width, "height": self.height, "komi": self.komi, "rules": self.rules._asdict()}
+        return board | {"steps": [step._asdict() for step in self.steps], "to_move": self.to_move}
+
+    @classmethod
+    def from_stored(cls, values: dict[str, Any]) -> Self:
+        steps = (Move(**s) if "colour" in s else Setup(**{k: tuple(v) for k, v in s.items()}) for s in values["steps"])
+        return replace(cls(**values), rules=Rules(**values["rules"]), steps=tuple(steps))
 
     def at(self, ply: int) -> Self:
         moves = self._moves()
@@ -73,7 +61,7 @@ class GoHistory:
     def positions(self) -> Iterator["GoPosition"]:
         from adapters.games.go.position import GoPosition  # Numba takes half a second to import.
 
-        return GoPosition.along(self)
+        return GoPosition.along(self.width, self.height, self.rules, self.komi, self.steps, self.to_move)
 
     def _moves(self) -> list[tuple[int, Move]]:
         return [(number, step) for number, step in enumerate(self.steps) if isinstance(step, Move)]

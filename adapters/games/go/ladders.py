@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.games.go.board import ALL_LIBERTIES, BOTH, CELLS, EDGE, EMPTY, NOWHERE, count_beside, play, undo, walk
-from adapters.support.compiled import Record, Scratch, helper
+from adapters.support.compiled import Scratch, Struct, helper
 
 _OPEN, _SAFE, _CAUGHT = range(3)
 _MOVE_BUDGET = 25_000
@@ -38,7 +38,7 @@ SCRATCH = Scratch(
 
 
 @helper
-def _offer(search: Record, first: int, move: int) -> None:
+def _offer(search: Struct, first: int, move: int) -> None:
     for offered in range(first, search.pending):
         if search.moves[offered] == move:
             return
@@ -47,7 +47,7 @@ def _offer(search: Record, first: int, move: int) -> None:
 
 
 @helper
-def _offer_captures(board: Record, search: Record, first: int) -> None:
+def _offer_captures(board: Struct, search: Struct, first: int) -> None:
     """Offers the liberty of each chain in atari that touches the chain just walked, which it marks as examined."""
     count = board.stone_count
     attacker = BOTH - board.cells[board.stones[0]]
@@ -65,7 +65,7 @@ def _offer_captures(board: Record, search: Record, first: int) -> None:
 
 
 @helper
-def _defend(board: Record, search: Record, target: int) -> int:
+def _defend(board: Struct, search: Struct, target: int) -> int:
     """Gives the verdict with the defender to move, or offers the moves that decide it."""
     if board.ko != NOWHERE or walk(board, target, 2) == 2:
         return _SAFE
@@ -96,7 +96,7 @@ def _defend(board: Record, search: Record, target: int) -> int:
 
 
 @helper
-def _is_ko_mouth(board: Record, liberty: int, defender: int) -> bool:
+def _is_ko_mouth(board: Struct, liberty: int, defender: int) -> bool:
     """Whether the attacker could take a ko here, and the defender gains no third liberty by filling it."""
     if count_beside(board, liberty, defender) + count_beside(board, liberty, EDGE) < 4:
         return False
@@ -114,7 +114,7 @@ def _is_ko_mouth(board: Record, liberty: int, defender: int) -> bool:
 
 
 @helper
-def _attack(board: Record, search: Record, target: int) -> int:
+def _attack(board: Struct, search: Struct, target: int) -> int:
     """Gives the verdict with the attacker to move, or offers the moves that decide it."""
     liberties = walk(board, target, 3)
     if liberties != 2:
@@ -142,7 +142,7 @@ def _attack(board: Record, search: Record, target: int) -> int:
 
 
 @helper
-def _is_caught(board: Record, search: Record, target: int) -> bool:
+def _is_caught(board: Struct, search: Struct, target: int) -> bool:
     """Searches with the defender to move. Leaves the stones as they were, but not the ko point."""
     # A loop with its own stack, because Numba cannot cache recursive functions.
     board.ko = NOWHERE
@@ -180,7 +180,7 @@ def _is_caught(board: Record, search: Record, target: int) -> bool:
 
 
 @helper
-def _judge(board: Record, search: Record, chain: int, ko: int) -> None:
+def _judge(board: Struct, search: Struct, chain: int, ko: int) -> None:
     """Sets `caught_by` to those of the chain's liberties on which the attacker catches it."""
     setting = (ko * CELLS + board.width) * CELLS + board.size
     if search.setting[chain] == setting:
@@ -205,7 +205,7 @@ def _judge(board: Record, search: Record, chain: int, ko: int) -> None:
 
 
 @helper
-def _note_reads(board: Record, search: Record, chain: int, stamp: int) -> None:
+def _note_reads(board: Struct, search: Struct, chain: int, stamp: int) -> None:
     """A search looks no further than the neighbours of the points that its walks have met."""
     count = 0
     for point in range(board.size):
@@ -221,7 +221,7 @@ def _note_reads(board: Record, search: Record, chain: int, stamp: int) -> None:
 
 @helper
 def mark_ladders(
-    board: Record, search: Record, ko: int, mover: int, caught: NDArray[np.uint8], catching: NDArray[np.uint8]
+    board: Struct, search: Struct, ko: int, mover: int, caught: NDArray[np.uint8], catching: NDArray[np.uint8]
 ) -> None:
     """Marks the stones that are caught, and the moves with which the mover catches a chain that has two liberties.
 

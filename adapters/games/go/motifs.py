@@ -1,34 +1,31 @@
 """The tactics in one move of Go, as far as the rules alone confirm them."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adapters.games.go import board, ladders
 from adapters.games.go.board import EMPTY, NOWHERE, Stones, as_array, label_chains, load
+from adapters.games.go.goban import Goban
 from adapters.games.go.ladders import mark_ladders
 from adapters.games.go.stones import CODES, differences
-from adapters.support.compiled import Record, kernel
+from adapters.support.compiled import Struct, kernel
 from explain.errors import InputError
 from explain.position import Mark, Motif
-
-if TYPE_CHECKING:
-    from adapters.games.go.position import GoPosition
 
 Chain = Sequence[int]
 _LADDER_LENGTH = 3
 """A stone that breaks a ladder lies at least this many lines from its start. Nearer ones just shape the fight."""
 
 
-def chain_words(position: "GoPosition", chain: Chain) -> str:
+def chain_words(position: Goban, chain: Chain) -> str:
     colour = "black" if position.stones[chain[0]] == CODES["black"] else "white"
     name = position.move_name(chain[0])
     return f"the {colour} stone on {name}" if len(chain) == 1 else f"the {len(chain)} {colour} stones at {name}"
 
 
-def trace(position: "GoPosition", line: Sequence[str]) -> Iterator[Mark]:
+def trace(position: Goban, line: Sequence[str]) -> Iterator[Mark]:
     for ply, name in enumerate(line):
         try:
             move = position.parse_move(name)
@@ -43,7 +40,7 @@ def trace(position: "GoPosition", line: Sequence[str]) -> Iterator[Mark]:
         position = after
 
 
-def find_motifs(before: "GoPosition", move: int) -> list[Motif]:
+def find_motifs(before: Goban, move: int) -> list[Motif]:
     after, grid = before.play(move), before.terms.grid
     if move == grid.size or after.stones[move] == EMPTY:
         return []
@@ -81,7 +78,7 @@ def find_motifs(before: "GoPosition", move: int) -> list[Motif]:
     return sorted(found, key=lambda motif: motif.name != "ladder")
 
 
-def _can_run(position: "GoPosition", chain: Chain) -> bool:
+def _can_run(position: Goban, chain: Chain) -> bool:
     """Whether a chain in atari gains a liberty by extending. If not, it is simply dead, and no ladder follows."""
     grid = position.terms.grid
     around = board.neighbours(*grid)[list(chain)].ravel().tolist()
@@ -89,7 +86,7 @@ def _can_run(position: "GoPosition", chain: Chain) -> bool:
     return any(liberty in points and liberties == 2 for points, liberties in grid.chains(position.play(liberty).stones))
 
 
-def _breakers(after: "GoPosition", move: int) -> list[int]:
+def _breakers(after: Goban, move: int) -> list[int]:
     """The mover's distant stones without any one of which the chain is caught."""
     grid = after.terms.grid
     allies = np.flatnonzero(as_array(after.stones) == after.stones[move])
@@ -101,7 +98,7 @@ def _breakers(after: "GoPosition", move: int) -> list[int]:
     return sorted(breakers, key=lambda point: -lines[allies == point][0])
 
 
-def _is_caught(position: "GoPosition", stones: bytes, point: int) -> bool:
+def _is_caught(position: Goban, stones: bytes, point: int) -> bool:
     """Whether a ladder catches the stone, if these stones stood on the position's board."""
     marks, space = np.zeros((2, len(stones)), np.uint8), board.workspace(*position.terms.grid)
     _mark_caught(space, ladders.SCRATCH.record, as_array(stones), position.ko, CODES[position.mover], marks)
@@ -109,7 +106,7 @@ def _is_caught(position: "GoPosition", stones: bytes, point: int) -> bool:
 
 
 @kernel
-def _mark_caught(space: Record, search: Record, stones: Stones, ko: int, mover: int, marks: NDArray[np.uint8]) -> None:
+def _mark_caught(space: Struct, search: Struct, stones: Stones, ko: int, mover: int, marks: NDArray[np.uint8]) -> None:
     load(space, stones)
     label_chains(space)
     mark_ladders(space, search, ko, mover, marks[0], marks[1])

@@ -1,18 +1,16 @@
 """Finds the dead stones of a finished game of Go, and counts it."""
 
 from collections.abc import Collection
-from contextlib import closing, suppress
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, cast
 
-from adapters.agents.agent import EngineCommand
-from adapters.agents.contestant import Limits, Player
-from adapters.agents.engines.gtp_player import GtpPlayer
-from adapters.games.go.board import EMPTY
+import numpy as np
+from numpy.typing import NDArray
+
+from adapters.games.go.board import BLACK, EMPTY, WHITE, as_array
 from adapters.games.go.coordinates import PASS, move_index
 from adapters.games.go.position import GoPosition
-from adapters.games.go.referee import black_lead, owners
-from adapters.records.history import History
-from engine_proxy.runs.matches.table import Lost, Outcome, Table
+from adapters.games.referee import Outcome, Sitting
 from explain.errors import EvaluatorError, InputError
 
 
@@ -21,14 +19,16 @@ class Opinion(NamedTuple):
     seki: frozenset[int]
 
 
-def conclude(table: Table, scorer: EngineCommand | None) -> Outcome:
-    position, ended = _position(table), table.game.verdict is not None
+def conclude(table: Sitting) -> Outcome:
+    position, ended = cast(GoPosition, table.position), table.ending is not None
     if ended and table.history.move_at(table.history.ply - 1) != PASS:
         return Outcome(None, "repetition", "a cycle of moves, which these rules leave without a result")
-    opinions = [_scorers_opinion(scorer, table.history, position)] if scorer else _players_opinions(table)
+    opinions = _opinions(table)
+    if table.has_scorer and not opinions:
+        raise EvaluatorError("the scorer does not answer final_status_list with points of the board")
     if ended and _disagree(opinions):
         _play_out(table)
-        final, opinions = _position(table), _players_opinions(table)
+        final, opinions = cast(GoPosition, table.position), _opinions(table)
         if position.terms.rules.scoring == "area":
             position = final
         else:  # Under territory scoring the play-out only shows what was dead, since filling in costs points.
@@ -48,6 +48,28 @@ def conclude(table: Table, scorer: EngineCommand | None) -> Outcome:
         detail if opinions else "neither player names dead stones, so all count as alive",
         abs(lead),
     )
+
+
+def owners(position: GoPosition) -> NDArray[np.int8]:
+    """For each point: 1 if it is Black's, -1 if White's, 0 if both or neither reach it. Every stone is alive."""
+    width, height = position.terms.grid
+    stones = as_array(position.stones).reshape(height, width)
+    reached, empty = np.stack([stones == BLACK, stones == WHITE]), stones == EMPTY
+    while True:
+        beside = np.zeros_like(reached)
+        beside[:, 1:] |= reached[:, :-1]
+        beside[:, :-1] |= reached[:, 1:]
+        beside[:, :, 1:] |= reached[:, :, :-1]
+        beside[:, :, :-1] |= reached[:, :, 1:]
+        if not (beside & empty & ~reached).any():
+            black, white = reached.reshape(2, -1).astype(np.int8)
+            return np.asarray(black - white)
+        reached |= beside & empty
+
+
+def black_lead(position: GoPosition) -> float:
+    """Under territory scoring, the bonus takes off the stones that each side has played."""
+    return int(owners(position).sum()) - position.terms.komi - position.terms.bonus
 
 
 def count(position: GoPosition, dead: Collection[int], seki: Collection[int] = ()) -> float:
@@ -75,47 +97,24 @@ def _empty_regions_beside(position: GoPosition, stones: Collection[int]) -> set[
     return reached
 
 
-def _position(table: Table) -> GoPosition:
-    assert isinstance(table.game.position, GoPosition)
-    return table.game.position
-
-
 def _disagree(opinions: list[Opinion]) -> bool:
     return len({each.dead for each in opinions}) > 1
 
 
-def _play_out(table: Table) -> None:
+def _play_out(table: Sitting) -> None:
     passes = 0
     while passes < 2 and not table.at_limit:
         table.turn(cleanup=True)
         passes = passes + 1 if table.history.move_at(table.history.ply - 1) == PASS else 0
 
 
-def _players_opinions(table: Table) -> list[Opinion]:
-    opinions = []
-    for colour, player in table.players.items():
-        with suppress(Lost), table.forfeiting(colour):  # The game is over, so a crash only costs a say in the count.
-            player.observe(table.history)
-            opinions.append(_opinion(player, _position(table)))
-    return [each for each in opinions if each]
-
-
-def _scorers_opinion(engine: EngineCommand, history: History, position: GoPosition) -> Opinion:
-    with closing(GtpPlayer(engine, Limits())) as scorer:
-        scorer.begin(history, 0)
-        if opinion := _opinion(scorer, position):
-            return opinion
-    raise EvaluatorError("the scorer does not answer final_status_list with points of the board")
-
-
-def _opinion(player: Player, position: GoPosition) -> Opinion | None:
-    if (dead := player.stones("dead")) is None:
-        return None
-    seki = player.stones("seki") if position.terms.rules.tax == "seki" else None
-    try:
-        named = [{move_index(name, *position.terms.grid) for name in names} for names in (dead, seki or [])]
-    except InputError:
-        return None
-    # A chain lives or dies as a whole, and some engines name only one of its stones.
+def _opinions(table: Sitting) -> list[Opinion]:
+    position, opinions = cast(GoPosition, table.position), []
     chains = position.chains()
-    return Opinion(*(frozenset(p for chain in chains if not each.isdisjoint(chain) for p in chain) for each in named))
+    for dead, *seki in table.opinions(["dead", "seki"] if position.terms.rules.tax == "seki" else ["dead"]):
+        with suppress(InputError):
+            named = [{move_index(name, *position.terms.grid) for name in names} for names in (dead, *(seki or [[]]))]
+            # A chain lives or dies as a whole, and some engines name only one of its stones.
+            whole = (frozenset(p for chain in chains if not each.isdisjoint(chain) for p in chain) for each in named)
+            opinions.append(Opinion(*whole))
+    return opinions

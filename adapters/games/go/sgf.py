@@ -12,11 +12,15 @@ from typing import TextIO
 
 from sgfmill import sgf_grammar
 
-from adapters.games.go.history import Colour, GoHistory, Move, Setup, opponent
+from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import Rules
 from adapters.games.go.sgf_values import read_komi, read_move, read_points, read_rules, read_size
-from adapters.records.text import MAX_MOVES, WESTERN, check_limit, errors_about, open_text, split_games, tokens
+from adapters.games.go.steps import Move, Setup
+from adapters.records.formats import Heading
+from adapters.records.text import MAX_MOVES, check_limit, split_games, tokens
+from adapters.support.files import WESTERN, errors_about, open_text
 from explain.errors import InputError
+from explain.position import Colour, opponent
 
 _Node = dict[str, list[str]]
 
@@ -160,3 +164,12 @@ def _fixed_handicap(stones: int, width: int, height: int) -> Setup:
     root = GoNode(properties={"SZ": f"{width}:{height}"})
     root.place_handicap_stones(stones)
     return Setup(black=read_points(root.get_list_property("AB"), width, height))
+
+
+def heading(text: str) -> Heading:
+    try:
+        root = sgf_grammar.parse_sgf_game(text.encode(errors="replace")).sequence[0]
+    except ValueError:  # The reader of the moves forgives more.
+        root = {}
+    found = (sgf_grammar.simpletext_value(root.get(name, [b""])[0]) for name in ("PB", "PW", "RE"))
+    return Heading(*(value.decode().strip() or None for value in found))

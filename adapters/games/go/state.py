@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from adapters.games.go.board import BLACK, WHITE
-from adapters.games.go.history import Colour, opponent
 from adapters.games.go.rules import Rules
 from adapters.games.go.stones import Grid
+from explain.position import Colour, opponent
 
 RECENT_TURNS = 8
 """The most moves that any network is shown."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from adapters.games.go import board
 from adapters.games.go.board import BLACK, EMPTY, NOWHERE, WHITE, as_array
-from adapters.games.go.history import Colour
+from explain.position import Colour
 
 CODES: dict[Colour, int] = {"black": BLACK, "white": WHITE}
 

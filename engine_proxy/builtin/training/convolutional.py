@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from adapters.games.schooling import Subject
 from engine_proxy.builtin.training.student import Guess, Student
+from engine_proxy.builtin.training.views import KATAGO_GLOBALS, KATAGO_PLANES
 
 _POOLS = 3
 
@@ -36,11 +36,13 @@ class _Block(nn.Module):
         return result
 
 
-class GoNetwork(Student):
+class Convolutional(Student):
+    encoding = "katago"
     lead_unit = 15.0
 
-    def __init__(self, subject: Subject, planes: int, numbers: int, blocks: int, channels: int) -> None:
-        super().__init__(subject)
+    def __init__(self, blocks: int, channels: int) -> None:
+        super().__init__()
+        planes, numbers = len(KATAGO_PLANES), len(KATAGO_GLOBALS)
         self.stem = nn.Conv2d(planes, channels, 3, padding=1)
         self.terms = nn.Linear(numbers, channels)
         self.blocks = nn.ModuleList(_Block(channels, pools=index % 2 == 1) for index in range(blocks))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.agents.networks.encodings import ENCODINGS
-from adapters.agents.networks.model_file import write_atomically
 from adapters.agents.search.policy import softmax
-from adapters.games.referee import referee_for
-from adapters.games.schooling import subject_for
+from adapters.games.game import game_named
+from adapters.support.files import write_atomically
+from engine_proxy.builtin.training.views import VIEWS
 from explain.evaluation import Result
 from explain.position import Position
 
@@ -45,20 +45,20 @@ def played(position: Position, move: int, result: float | None) -> Result:
 
 
 def make_examples(positions: Sequence[Position], lessons: Sequence[Result]) -> Arrays:
-    subject, referee = subject_for(positions[0].game), referee_for(positions[0].game)
-    encoding = ENCODINGS[subject.encoding]
-    planes, numbers = subject.shown(encoding.encode(positions))
+    game = game_named(positions[0].game)
+    encoding = ENCODINGS[game.schooling.encoding]
+    planes, numbers = VIEWS[game.schooling.encoding].shown(encoding.encode(positions))
     policy = np.full((len(positions), encoding.policy_size(encoding.board_size(positions[0]))), ILLEGAL, np.float16)
     for row, (position, lesson) in enumerate(zip(positions, lessons, strict=True)):
         policy[row, encoding.policy_indices(position)[position.legal]] = softmax(lesson.values[position.legal])
-    limit = 2 * referee.large_lead(positions[0])
+    limit = 2 * game.referee.large_lead(positions[0])
     return Examples(
         planes.astype(np.uint8),
         np.ascontiguousarray(numbers),
         policy,
         np.array([lesson.win for lesson in lessons], np.float32),
         np.array([lesson.lead for lesson in lessons], np.float32).clip(-limit, limit),
-        np.array([subject.is_symmetric(position) for position in positions]),
+        np.array([game.schooling.is_symmetric(position) for position in positions]),
     )
 
 

@@ -1,29 +1,34 @@
 """A network with its optimiser, and the losses from which it learns."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
-from adapters.games.schooling import subject_for
+from engine_proxy.builtin.training.convolutional import Convolutional
 from engine_proxy.builtin.training.examples import ILLEGAL
 from engine_proxy.builtin.training.plan import Plan, Stage
 from engine_proxy.builtin.training.replay import Batch
-from engine_proxy.builtin.training.student import Guess
+from engine_proxy.builtin.training.student import Guess, Student
+from engine_proxy.builtin.training.transformer import SquareTransformer
 from explain.errors import InputError
 
 _WARM_UP_STEPS = 100
 _WARM_UP_SHARE = 0.05
 _FINAL_RATE = 0.02
 _NEVER = -1e4
+_STUDENTS: dict[str, Callable[[int, int], Student]] = {
+    each.encoding: each for each in (Convolutional, SquareTransformer)
+}
 
 
 class Learner:
     def __init__(self, plan: Plan, device: str) -> None:
         self.device, self._plan = _find_device(device), plan
         torch.manual_seed(plan.seed)
-        self.network = subject_for(plan.game).network(plan.blocks, plan.channels).to(self.device)
+        self.network = _STUDENTS[plan.schooling.encoding](plan.blocks, plan.channels).to(self.device)
         weights = list(self.network.parameters())
         self.optimiser = torch.optim.AdamW(
             [

@@ -9,11 +9,11 @@ import numpy as np
 
 from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.family import BoardSize
-from adapters.agents.search.games import Game, play_games
+from adapters.agents.search.games import Playout, play_games
 from adapters.agents.search.policy import draw
 from adapters.agents.search.tree import evaluate_all
-from adapters.games.reading import Record
-from adapters.games.schooling import subject_for
+from adapters.games.game import game_named
+from adapters.records.formats import Record
 from adapters.records.history import History
 from engine_proxy.builtin.training.examples import Arrays, make_examples, played
 from engine_proxy.builtin.training.plan import Plan, Supervised
@@ -44,44 +44,44 @@ def read_record(record: Record, game: str) -> Recorded | str:
         return str(error)
     if history.game != game:
         return f"{record.label}: it is a game of {history.game}"
-    stated = re.search(subject_for(game).result_pattern, record.text, re.IGNORECASE)
+    stated = re.search(game_named(game).schooling.result_pattern, record.text, re.IGNORECASE)
     return Recorded(record.label, history, stated.lastgroup if stated else None)
 
 
 class Lessons:
     def __init__(self, plan: Plan, stage: Supervised, teacher: Evaluator | None, stopped: Callable[[], bool]) -> None:
         self._plan, self._stage, self._teacher, self._stopped = plan, stage, teacher, stopped
-        self._subject = subject_for(plan.game)
+        self._schooling = plan.schooling
 
     def from_play(self, number: int) -> list[Arrays]:
         """The teacher plays itself, each game at a temperature of its own."""
         random = np.random.default_rng([self._plan.seed, number])
         side = int(random.choice(self._plan.boards))
-        starts = [self._subject.varied_start(side, random) for _ in range(self._stage.games)]
-        temperatures: dict[Game, float] = defaultdict(lambda: random.uniform(0.4, 1.2))
+        starts = [self._schooling.varied_start(side, random) for _ in range(self._stage.games)]
+        temperatures: dict[Playout, float] = defaultdict(lambda: random.uniform(0.4, 1.2))
         positions: list[Position] = []
         lessons: list[Result] = []
 
-        def move(game: Game, lesson: Result) -> int | None:
-            decided = lesson.win is not None and min(lesson.win, 1 - lesson.win) < self._subject.decided
+        def move(game: Playout, lesson: Result) -> int | None:
+            decided = lesson.win is not None and min(lesson.win, 1 - lesson.win) < self._schooling.decided
             if self._stopped() or (decided and random.random() < _CUT_SHORT):
                 return None
             if random.random() < _RANDOM_MOVES:
                 return int(random.choice(np.flatnonzero(game.position.legal)))
             return draw(lesson.values, temperatures[game], random)
 
-        def choose(games: list[Game]) -> list[int | None]:
+        def choose(games: list[Playout]) -> list[int | None]:
             positions.extend(game.position for game in games)
             lessons.extend(self._taught([game.position for game in games]))
             return list(map(move, games, lessons[-len(games) :]))
 
-        games = play_games(starts, choose, self._subject.longest_game(starts[0]))
-        results = {id(each): game.result(each.mover) for game in games if game.verdict for each in game.positions}
+        games = play_games(starts, choose, self._schooling.longest_game(starts[0]))
+        results = {id(each): game.result(each.mover) for game in games if game.ending for each in game.positions}
         return [make_examples(positions, list(map(_with_result, lessons, map(results.get, map(id, positions)))))]
 
     def from_records(self, records: Sequence[Recorded | str]) -> tuple[list[Arrays], list[str]]:
         """Also says why each unusable game was left out."""
-        encoding, faults = ENCODINGS[self._subject.encoding], [each for each in records if isinstance(each, str)]
+        encoding, faults = ENCODINGS[self._schooling.encoding], [each for each in records if isinstance(each, str)]
         by_size: dict[BoardSize, list[tuple[Position, Result]]] = defaultdict(list)
         for record in (each for each in records if isinstance(each, Recorded)):
             try:
@@ -105,7 +105,7 @@ class Lessons:
 
     def _taught(self, positions: Sequence[Position]) -> list[Result]:
         assert self._teacher
-        lessons = [self._subject.lesson(each, self._teacher.info) for each in evaluate_all(self._teacher, positions)]
+        lessons = [self._schooling.lesson(each, self._teacher.info) for each in evaluate_all(self._teacher, positions)]
         return [each._replace(values=each.values / np.float32(self._stage.temperature)) for each in lessons]
 
 

@@ -1,11 +1,13 @@
-"""What to train, and how. These are the tables of a training config; docs/builtin.md describes each setting."""
+"""What to train, and how. These are the tables of a training config."""
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
-from adapters.games.go.coordinates import MAX_SIZE
+from adapters.games.game import game_named
+from adapters.games.schooling import Schooling
 from explain.errors import InputError
+
+_LARGEST_BOARD = 25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +53,7 @@ class SelfPlay(Stage):
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    game: Literal["go", "chess"]
+    game: str
     name: str = "network"
     seed: int = 0
     boards: tuple[int, ...] = (19,)
@@ -63,14 +65,19 @@ class Plan:
     supervised: Supervised | None = None
     self_play: SelfPlay | None = None
 
+    @property
+    def schooling(self) -> Schooling:
+        return game_named(self.game).schooling
+
     def __post_init__(self) -> None:
+        game_named(self.game)
         _check_positive(self, "blocks", "channels", "gradient_limit")
         if self.seed < 0 or not 0 <= self.weight_decay < math.inf:
             raise InputError("seed and weight_decay must be 0 or more")
         if self.channels % 4:
             raise InputError(f"channels must be a multiple of 4, not {self.channels}")
-        if not self.boards or not all(2 <= side <= MAX_SIZE for side in self.boards):
-            raise InputError(f"boards must list sizes from 2 to {MAX_SIZE}")
+        if not self.boards or not all(2 <= side <= _LARGEST_BOARD for side in self.boards):
+            raise InputError(f"boards must list sizes from 2 to {_LARGEST_BOARD}")
         if not (self.supervised or self.self_play):
             raise InputError("there is nothing to do: add a [supervised] or a [self_play] table")
 

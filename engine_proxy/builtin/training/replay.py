@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from adapters.games.schooling import Subject
 from engine_proxy.builtin.training.examples import Arrays, Examples
+from engine_proxy.builtin.training.views import View
 
 Batch = Examples[Tensor]
 
@@ -12,11 +12,11 @@ Batch = Examples[Tensor]
 class _Shelf:
     """The latest positions of one board size."""
 
-    def __init__(self, like: Batch, capacity: int, subject: Subject) -> None:
+    def __init__(self, like: Batch, capacity: int, view: View) -> None:
         self.rows = Examples(*(column.new_empty((capacity, *column.shape[1:])) for column in like))
         self.capacity, self.added = capacity, 0
         height, width = like.planes.shape[2:]
-        tables = subject.symmetries((width, height))
+        tables = view.symmetries((width, height))
         self.points, self.moves = (torch.as_tensor(table, device=like.planes.device) for table in tables)
 
     def __len__(self) -> int:
@@ -24,8 +24,8 @@ class _Shelf:
 
 
 class Replay:
-    def __init__(self, subject: Subject, capacity: int, device: torch.device) -> None:
-        self._subject, self._capacity, self._device = subject, capacity, device
+    def __init__(self, view: View, capacity: int, device: torch.device) -> None:
+        self._view, self._capacity, self._device = view, capacity, device
         self._shelves: dict[torch.Size, _Shelf] = {}
 
     @property
@@ -36,7 +36,7 @@ class Replay:
         """Returns the same examples, on the device."""
         batch = Examples(*(torch.as_tensor(column, device=self._device) for column in examples))
         if (size := batch.planes.shape[2:]) not in self._shelves:
-            self._shelves[size] = _Shelf(batch, self._capacity, self._subject)
+            self._shelves[size] = _Shelf(batch, self._capacity, self._view)
         shelf, count = self._shelves[size], len(batch.planes)
         places = torch.arange(shelf.added, shelf.added + count, device=self._device) % self._capacity
         for stored, column in zip(shelf.rows, batch, strict=True):

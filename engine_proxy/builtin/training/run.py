@@ -16,14 +16,15 @@ import numpy as np
 import torch
 
 from adapters.agents.agent import Agent
-from adapters.agents.networks.model_file import write_atomically
 from adapters.agents.networks.torch_export import export_module
+from adapters.support.files import write_atomically
 from engine_proxy.builtin.training import stages
 from engine_proxy.builtin.training.examples import load_examples
 from engine_proxy.builtin.training.learner import Learner
 from engine_proxy.builtin.training.plan import Plan, SelfPlay, Stage, Supervised
 from engine_proxy.builtin.training.replay import Replay
 from engine_proxy.builtin.training.supply import supply
+from engine_proxy.builtin.training.views import VIEWS
 from explain.errors import EvaluatorError, InputError
 
 _REPORT_SECONDS = 15
@@ -44,7 +45,7 @@ class Tally:
         return min(1.0, max(self.rounds / stage.rounds, self.seconds / 60 / (stage.minutes or math.inf)))
 
 
-class Report(NamedTuple):
+class Bulletin(NamedTuple):
     stage: str
     progress: float
     tally: Tally
@@ -52,7 +53,7 @@ class Report(NamedTuple):
     """Means since the last report."""
 
 
-class Run:
+class Training:
     """Goes on from the folder's checkpoint, if it has one."""
 
     def __init__(self, plan: Plan, folder: Path, device: str) -> None:
@@ -69,7 +70,7 @@ class Run:
         self,
         teacher: Agent | None,
         stopped: Callable[[], bool],
-        on_report: Callable[[Report], None],
+        on_report: Callable[[Bulletin], None],
         on_fault: Callable[[str], None],
     ) -> None:
         """Saves a checkpoint at the end, or after the round in which it is stopped."""
@@ -81,7 +82,7 @@ class Run:
 
     def export(self) -> Path:
         path, network = self._folder / "network.onnx", copy.deepcopy(self.learner.network).cpu()
-        encoding, heads = network.subject.encoding, ["policy", "value", *["lead"] * self.learner.knows_lead]
+        encoding, heads = network.encoding, ["policy", "value", *["lead"] * self.learner.knows_lead]
         export_module(network, path, game=self._plan.game, encoding=encoding, heads=heads, name=self._plan.name)
         return path
 
@@ -91,7 +92,7 @@ class Run:
         stage: Stage,
         rounds: Iterator[stages.Figures],
         stopped: Callable[[], bool],
-        on_report: Callable[[Report], None],
+        on_report: Callable[[Bulletin], None],
     ) -> None:
         tally, sums = self.tallies[name], dict[str, np.ndarray]()
         started, reported, saved = time.monotonic() - tally.seconds, -math.inf, tally.seconds
@@ -106,7 +107,7 @@ class Run:
                 saved = tally.seconds
             if over or tally.seconds > reported + _REPORT_SECONDS:
                 means = {key: float(total / count) for key, (total, count) in sums.items() if count}
-                on_report(Report(name, tally.progress(stage), copy.copy(tally), means))
+                on_report(Bulletin(name, tally.progress(stage), copy.copy(tally), means))
                 sums, reported = {}, tally.seconds
             if over:
                 return
@@ -142,7 +143,7 @@ class Run:
                 yield figures
 
     def _refilled(self, name: str, stage: Stage) -> Replay:
-        replay = Replay(self.learner.network.subject, stage.window, self.learner.device)
+        replay = Replay(VIEWS[self.learner.network.encoding], stage.window, self.learner.device)
         for path in filter(Path.exists, (self._path(name, number) for number in range(self.tallies[name].rounds))):
             try:
                 for examples in load_examples(path):

@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 
 from adapters.agents.networks.encodings import ENCODINGS
-from adapters.agents.search.games import Game, play_games
+from adapters.agents.search.games import Playout, play_games
 from adapters.agents.search.policy import draw
 from engine_proxy.builtin.training.examples import Examples, load_examples, make_examples, played, save_examples
 from engine_proxy.builtin.training.learner import Learner, log_policy, value_loss
 from engine_proxy.builtin.training.plan import Plan, SelfPlay, Supervised
 from engine_proxy.builtin.training.replay import Replay
+from engine_proxy.builtin.training.views import VIEWS
 
 Figures = dict[str, tuple[float, float]]
 """Totals and their counts, by name."""
@@ -62,13 +63,13 @@ def reinforce(learner: Learner, plan: Plan, stage: SelfPlay, replay: Replay, pat
     return {"value loss": (float(total), len(batches)), "moves a game": (len(turns), len(games))}
 
 
-def _play(learner: Learner, plan: Plan, stage: SelfPlay, random: np.random.Generator) -> list[Game]:
-    subject = learner.network.subject
-    encoding = ENCODINGS[subject.encoding]
+def _play(learner: Learner, plan: Plan, stage: SelfPlay, random: np.random.Generator) -> list[Playout]:
+    schooling = plan.schooling
+    encoding, view = ENCODINGS[schooling.encoding], VIEWS[schooling.encoding]
 
-    def choose(games: list[Game]) -> list[int]:
+    def choose(games: list[Playout]) -> list[int]:
         positions = [game.position for game in games]
-        shown = (torch.as_tensor(each, device=learner.device) for each in subject.shown(encoding.encode(positions)))
+        shown = (torch.as_tensor(each, device=learner.device) for each in view.shown(encoding.encode(positions)))
         with torch.no_grad():
             policies = learner.guess(*shown).policy.cpu().numpy()
         return [
@@ -76,5 +77,5 @@ def _play(learner: Learner, plan: Plan, stage: SelfPlay, random: np.random.Gener
             for position, policy in zip(positions, policies, strict=True)
         ]
 
-    start = subject.start(int(random.choice(plan.boards)), stage.komi)
-    return play_games([start] * stage.games, choose, subject.longest_game(start), subject.shortest_game(start))
+    start = schooling.start(int(random.choice(plan.boards)), stage.komi)
+    return play_games([start] * stage.games, choose, schooling.longest_game(start), schooling.shortest_game(start))

@@ -1,4 +1,4 @@
-"""What the networks of both games share."""
+"""What the networks that can be trained share."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from adapters.agents.networks.encodings import ENCODINGS
-from adapters.games.schooling import Subject
+from engine_proxy.builtin.training.views import VIEWS
 
 
 class Guess(NamedTuple):
@@ -21,16 +21,13 @@ class Guess(NamedTuple):
 class Student(nn.Module):
     """`forward` takes the encoding's inputs, as the exported file does. `guess` takes only those that are shown."""
 
+    encoding: str
     lead_unit: float
-
-    def __init__(self, subject: Subject) -> None:
-        super().__init__()
-        self.subject = subject
 
     def guess(self, planes: Tensor, numbers: Tensor) -> Guess:
         raise NotImplementedError
 
     def forward(self, *inputs: Any) -> dict[str, Tensor]:
-        named = dict(zip(ENCODINGS[self.subject.encoding].inputs, inputs, strict=True))
-        policy, odds, lead = self.guess(*self.subject.shown(named))
+        named = dict(zip(ENCODINGS[self.encoding].inputs, inputs, strict=True))
+        policy, odds, lead = self.guess(*VIEWS[self.encoding].shown(named))
         return {"policy": policy, "value": torch.tanh(odds / 2), "lead": lead * self.lead_unit}

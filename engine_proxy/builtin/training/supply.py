@@ -18,7 +18,8 @@ import psutil
 
 from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
-from adapters.games.reading import Record, read_games
+from adapters.games.reading import read_games
+from adapters.records.formats import Record
 from adapters.support.cores import usable_cores
 from engine_proxy.builtin.training.examples import save_examples
 from engine_proxy.builtin.training.lessons import Lessons, Recorded, read_record

@@ -11,7 +11,6 @@ from torch import Tensor, nn
 from torch.nn.functional import relu
 
 from adapters.agents.networks.lc0.moves import pair_places, policy_moves
-from adapters.games.schooling import Subject
 from engine_proxy.builtin.training.student import Guess, Student
 
 _HEADS = 4
@@ -90,13 +89,14 @@ class _Block(nn.Module):
         return result
 
 
-class ChessNetwork(Student):
+class SquareTransformer(Student):
+    encoding = "lc0"
     lead_unit = 3.0
     pairs: Tensor
     promotions: Tensor
 
-    def __init__(self, subject: Subject, blocks: int, channels: int) -> None:
-        super().__init__(subject)
+    def __init__(self, blocks: int, channels: int) -> None:
+        super().__init__()
         self.geometry = _Geometry()
         self.stem = nn.Linear(_SQUARE_FEATURES, channels)
         self.castling = nn.Linear(4, channels)

@@ -1,19 +1,19 @@
 """Checks that an engine can be explained, by explaining one of its moves."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 
 from adapters.agents.agent import Agent
-from adapters.games.chess.history import ChessHistory
-from adapters.games.go.history import GoHistory
-from adapters.records.history import History
+from adapters.games.game import GAMES, game_named
 from engine_proxy.commands.install.finder import detect_game
 from engine_proxy.commands.install.steps import command_line
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
-from engine_proxy.explainer import Explainer
-from engine_proxy.fronts.subject import Subject
+from engine_proxy.service.desk import Desk
+from engine_proxy.service.jobs import Explain, Subject
 from engine_proxy.service.log import Log
+from engine_proxy.service.service import Service
 from explain.errors import ExplainError, InputError
 from explain.explanation import Explanation
 
@@ -21,10 +21,6 @@ Report = Callable[[str, str, str], None]
 """Takes a verdict (`ok`, `note`, `FAIL` or `mend`), a topic and a sentence."""
 
 _SECONDS = 10.0
-_GAMES: dict[str, tuple[History, str]] = {
-    "go": (GoHistory(), "Q16 D4 Q3 D16 R5 C14"),
-    "chess": (ChessHistory(), "e2e4 e7e5 g1f3 d7d6 f1c4 c8g4"),
-}
 _KINDS = {
     "network": "the engine's own network",
     "engine": "further processes of the engine",
@@ -47,7 +43,7 @@ def check(settings: Settings, game: str | None, report: Report) -> bool:
     """The game may be None if the settings name an engine."""
     topic = "engine"
     try:
-        agent = _check_engine(locate_agent(settings, game or "go"), game, report)
+        agent = _check_engine(locate_agent(settings, game or GAMES[0]), game, settings.variant, report)
         if settings.log:
             topic = "log"
             report("ok", topic, str(Log(settings.log).path))
@@ -59,10 +55,10 @@ def check(settings: Settings, game: str | None, report: Report) -> bool:
     return True
 
 
-def _check_engine(agent: Agent, game: str | None, report: Report) -> Agent:
+def _check_engine(agent: Agent, game: str | None, variant: str | None, report: Report) -> Agent:
     if agent.engine is None:
         return agent
-    played = detect_game(agent.engine)
+    played = detect_game(agent.engine, variant)
     if game not in (None, played):
         raise InputError(f"{agent.engine.words[0]} plays {played}, and not {game}")
     report("ok", "engine", f"{command_line(*agent.engine.words)} starts, and plays {played}")
@@ -70,12 +66,12 @@ def _check_engine(agent: Agent, game: str | None, report: Report) -> Agent:
 
 
 def _explain(agent: Agent, settings: Settings) -> Explanation:
-    history, moves = _GAMES[agent.game]
-    for move in moves.split():
+    history = (game := game_named(agent.game)).start
+    for move in game.opening.split():
         history = history.then(move)
-    with Explainer(settings) as explainer:
+    with closing(Service(Desk())) as service:
         budgeted = replace(settings, seconds=settings.seconds or _SECONDS)
-        explanation = explainer.explain_subject(agent, Subject(history, None, "evaluator"), budgeted)
+        explanation = service.run(Explain(agent, budgeted, Subject(history, None, "evaluator"))).explanation
     if not explanation.scores:
         raise InputError(f"no point was scored in {explanation.seconds:.0f} s; allow more with --seconds")
     return explanation

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 _STEPS = {
-    "go": {
+    "gtp": {
         "Sabaki": "Engines > Manage Engines > Add. Path: {path}\n"
         "Attach it and press F4. Type `explain b` in the console, or `explain on` to follow the game.",
         "Lizzie": "Settings > Engine: {command} --gui lizzie --overlay\nPress B for the map.",
@@ -14,7 +14,7 @@ _STEPS = {
         "GoGui": "Program > New Program. Command: {command}\nPress F8, and run Explain Next Move.",
         "Any GUI": "Add --view to the command, for a page in the browser that follows the game.",
     },
-    "chess": {
+    "uci": {
         "En Croissant": "Engines > Add New > Local. Binary: {path}\nTick Explain Live Page in the engine's settings.",
         "XBoard": "Run: xboard -fcp {quoted_command} -fUCI -testLegality false -mode Analysis\n"
         "Press Explain, or tick Explain Every Move, in Engine > Engine #1 Settings.",
@@ -29,12 +29,12 @@ def command_line(*words: str | Path) -> str:
     return join([str(word) for word in words])
 
 
-def steps(game: str, launcher: Path) -> list[str]:
+def steps(protocol: str, launcher: Path) -> list[str]:
     # The Java GUIs and XBoard split a command themselves, and all understand double quotes.
     command = f'"{launcher}"' if " " in str(launcher) else str(launcher)
     words = {"path": launcher, "command": command, "quoted_command": command_line(command)}
     return [
         f"  {'' if number else gui:<14}{line.format(**words)}"
-        for gui, text in _STEPS[game].items()
+        for gui, text in _STEPS[protocol].items()
         for number, line in enumerate(text.splitlines())
     ]

@@ -1,5 +1,6 @@
 """Writes the user's configs and launchers."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Any
 import tomlkit
 from distlib.scripts import ScriptMaker
 
+from adapters.games.game import game_named
+from adapters.support.files import write_atomically
 from engine_proxy.config.home import defaults_file, engine_config, home_folder
 from engine_proxy.config.settings import load_settings
 from explain.errors import InputError
-
-PROTOCOLS = {"go": "gtp", "chess": "uci"}
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _LAUNCHER = """import sys
@@ -51,7 +52,7 @@ def write_launcher(name: str, game: str) -> Path:
     """A program that needs no arguments: an `.exe` on Windows, and elsewhere a script."""
     maker = ScriptMaker(None, str(home_folder() / "launchers"))
     maker.clobber, maker.set_mode, maker.variants = True, True, {""}
-    words = [PROTOCOLS[game], "--config", str(engine_config(name))]
+    words = [game_named(game).protocol, "--config", str(engine_config(name))]
     maker.script_template = _LAUNCHER.format(words=ascii(words)).replace("%", "%%")
     try:
         return Path(maker.make(f"explain-{name} = engine_proxy.cli:main")[0])
@@ -69,8 +70,6 @@ def _update(path: Path, values: Mapping[str, Any], comment: str) -> None:
             else:
                 document[key] = value
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".new")
-        draft.write_text(tomlkit.dumps(document), "utf-8")
-        draft.replace(path)
+        write_atomically(path, [tomlkit.dumps(document).replace("\n", os.linesep).encode()])
     except (OSError, ValueError) as error:
         raise InputError(f"cannot update {path}: {error}") from error

@@ -1,1 +1,1 @@
-"""The proxy for Go engines."""
+"""The proxy for GTP engines."""

@@ -4,113 +4,120 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import cast
 
 from adapters.games.go.history import GoHistory
-from engine_proxy.fronts.gtp import gogui, gomill, lizzieyzy, sabaki
+from engine_proxy.fronts.gtp import gogui, lizzieyzy, sabaki
+from engine_proxy.fronts.gtp.conversation import Conversation
+from engine_proxy.fronts.gtp.follower import GtpFollower
 from engine_proxy.fronts.gtp.info import Outlook
 from engine_proxy.fronts.gtp.lines import Command, reply, reply_start
 from engine_proxy.fronts.gtp.mirror import ANALYSIS_COMMANDS
 from engine_proxy.fronts.query import Query, describe_overlay, overlay_after, parse_query
-from engine_proxy.fronts.relay.caveats import caveats
 from engine_proxy.fronts.relay.failure import reason_for
-from engine_proxy.fronts.relay.streams import decoded, encoded
+from engine_proxy.fronts.relay.streams import Client, decoded, encoded
+from engine_proxy.fronts.session import Session
 from engine_proxy.fronts.subject import Situation
-from engine_proxy.render.text import headline, plain, text_lines
+from engine_proxy.render.text import headline, plain, provenance, reasons, text_lines
 from engine_proxy.service.log import as_json
 from explain.errors import ExplainError
 from explain.explanation import Explanation
 
-if TYPE_CHECKING:
-    from engine_proxy.fronts.gtp.front import GtpFront
 
-
-class Request:
-    def __init__(self, front: "GtpFront", command: Command, interrupted: threading.Event) -> None:
-        self._front, self._command, self._interrupted = front, command, interrupted
+class OwnCommand:
+    def __init__(
+        self,
+        session: Session,
+        client: Client,
+        talk: Conversation,
+        follower: GtpFollower,
+        command: Command,
+        interrupted: threading.Event,
+    ) -> None:
+        self._session, self._client, self._talk, self._follower = session, client, talk, follower
+        self._command, self._interrupted = command, interrupted
         self._has_started = False
         self._warnings: list[str] = []
 
-    def answer(self, handler: Callable[["Request"], list[str]]) -> None:
+    def answer(self, handler: Callable[["OwnCommand"], list[str]]) -> None:
         try:
             lines, accepted = handler(self), True
         except Exception as error:
             lines, accepted = [plain(reason_for(error))], False
         if self._has_started:
-            self._front.client.write(encoded([*(lines[1:] if accepted else [f"Failed: {lines[0]}"]), ""]))
+            self._client.write(encoded([*(lines[1:] if accepted else [f"Failed: {lines[0]}"]), ""]))
         else:
-            self._front.client.write(reply(self._command, lines, accepted=accepted))
+            self._client.write(reply(self._command, lines, accepted=accepted))
 
     def explain(self) -> list[str]:
-        front = self._front
-        front.ask([])  # Even a refusal must wait for the replies before it.
+        self._talk.ask([])  # Even a refusal must wait for the replies before it.
         query = parse_query(self._command.arguments)
         if query.switch:
-            front.overlay = overlay_after(query)
-            front.automatic.drop()
-            if front.overlay:
+            self._session.overlay = overlay_after(query)
+            self._session.automatic.drop()
+            if self._session.overlay:
                 with suppress(ExplainError):
-                    front.warm_up(front.situation())
-            return [f"Saliency is {describe_overlay(front.overlay)}."]
-        situation = front.situation()
+                    self._session.warm_up(self._talk.situation())
+            return [f"Saliency is {describe_overlay(self._session.overlay)}."]
+        situation = self._talk.situation()
         if query.json:
             record = self._explanation(query, situation).to_record()
             return [as_json(record | ({"warnings": self._warnings} if self._warnings else {}))]
         if query.gfx:
             return gogui.graphics(self._explanation(query, situation, self._draw_live))
-        if front.gui.name == "gogui":
+        if self._follower.gui.name == "gogui":
             explanation = self._explanation(query, situation, self._draw_live)
             self._draw_live(explanation)
             time.sleep(gogui.SHELL_SECONDS)
             return self._text(explanation)
-        if query.colour and not front.gui.is_a_lizzie:  # Lizzie would store the line as the engine's analysis.
+        if query.colour and not self._follower.gui.is_a_lizzie:  # Lizzie would store the line as the engine's analysis.
             return self._for_sabaki(query, situation)
         return self._text(self._explanation(query, situation))
 
     def list_analyze_commands(self) -> list[str]:
-        return gogui.analyze_commands(self._engines_own(), self._front.engine_commands())
+        return gogui.analyze_commands(self._engines_own(), self._talk.commands())
 
     def accept(self) -> list[str]:
         return self._engines_own()
 
     def comment(self) -> list[str]:
-        own, situation = self._engines_own(), self._front.situation()
-        return gomill.comment(self._explanation(Query(None if situation.decision else "last"), situation), own)
+        """For gomill's ringmaster, which writes it into the SGF file. The engine's own comment comes first."""
+        own, situation = self._engines_own(), self._talk.situation()
+        found = self._explanation(Query(None if situation.decision else "last"), situation)
+        return [*filter(None, own), *headline(found), *reasons(found)]
 
     def knows_analysis(self) -> list[str]:
-        listed = self._front.engine_commands()
-        self._front.ask([])
+        listed = self._talk.commands()
+        self._talk.ask([])
         return [str("lz-analyze" in listed or listed.isdisjoint(ANALYSIS_COMMANDS)).lower()]
 
     def raw_network(self) -> list[str]:
-        (real,) = self._front.ask([self._command])
+        (real,) = self._talk.ask([self._command])
         if not real.accepted:
             raise ExplainError(" ".join(real.lines))
-        return lizzieyzy.raw_network_reply(self._heat(self._front.situation()), real.lines)
+        return lizzieyzy.raw_network_reply(self._heat(self._talk.situation()), real.lines)
 
     def heatmap(self) -> list[str]:
-        situation = self._front.situation()
+        situation = self._talk.situation()
         history, explanation = situation.history, self._heat(situation)
-        assert isinstance(history, GoHistory)
         outlook = self._outlook(situation, explanation, history.to_move)
         return lizzieyzy.heatmap_reply(explanation, history.width, history.height, outlook)
 
-    def _heat(self, situation: Situation) -> Explanation | None:
+    def _heat(self, situation: Situation[GoHistory]) -> Explanation | None:
         """None if it fails or the client has already moved on: the GUI then draws an empty map."""
-        front = self._front
-        if front.is_behind():
+        if self._follower.is_behind():
             return None
         try:
-            job = front.job(front.overlay or Query("next"), situation, budget=lizzieyzy.BUDGET_SECONDS)
-            explanation, _ = front.explain(job, front.mirror.game_number, front.is_behind, lambda _: None)
+            job = self._session.job(self._session.overlay or Query("next"), situation, budget=lizzieyzy.BUDGET_SECONDS)
+            explanation, _ = self._session.explain(job, self._talk.mirror.game_number, self._follower.is_behind)
         except ExplainError as error:
-            front.tell(str(error))
+            self._client.tell(str(error))
             return None
-        for text in caveats(explanation):
-            front.tell(text)
-        return None if front.is_behind() else explanation
+        for text in provenance(explanation):
+            self._client.tell(text)
+        return None if self._follower.is_behind() else explanation
 
-    def _for_sabaki(self, query: Query, situation: Situation) -> list[str]:
+    def _for_sabaki(self, query: Query, situation: Situation[GoHistory]) -> list[str]:
         """Partial maps are drawn as they come, after the first line of the text."""
 
         def heat_line(explanation: Explanation) -> str:
@@ -120,16 +127,16 @@ class Request:
         def draw(explanation: Explanation) -> None:
             start = b"" if self._has_started else reply_start(self._command, headline(explanation)[:1])
             self._has_started = True
-            self._front.client.write(start + encoded([heat_line(explanation)]))
+            self._client.write(start + encoded([heat_line(explanation)]))
 
         explanation = self._explanation(query, situation, draw)
         return [*self._text(explanation), heat_line(explanation)]
 
-    def _outlook(self, situation: Situation, explanation: Explanation | None, colour: str) -> Outlook:
+    def _outlook(self, situation: Situation[GoHistory], explanation: Explanation | None, colour: str) -> Outlook:
         """From the engine's analysis of the board as it stands, if there is any."""
-        analysed = situation.analysis.history if situation.analysis else None
-        if isinstance(analysed, GoHistory) and situation.history.same_board(analysed):
-            outlook, side = Outlook.read(decoded(self._front.mirror.analysis_line)), str(analysed.to_move)
+        analysed = cast(GoHistory, situation.analysis.history) if situation.analysis else None
+        if analysed and situation.history.same_board(analysed):
+            outlook, side = Outlook.read(decoded(self._talk.mirror.analysis_line)), str(analysed.to_move)
         elif explanation:
             outlook, side = Outlook.assessed(explanation), explanation.position["to_move"]
         else:
@@ -137,12 +144,11 @@ class Request:
         return outlook if side == colour else outlook.reversed()
 
     def _explanation(
-        self, query: Query, situation: Situation, on_partial: Callable[[Explanation], None] | None = None
+        self, query: Query, situation: Situation[GoHistory], on_partial: Callable[[Explanation], None] | None = None
     ) -> Explanation:
-        front = self._front
-        job = front.job(query, situation, partial=on_partial is not None)
-        explanation, self._warnings = front.explain(
-            job, front.mirror.game_number, self._interrupted.is_set, on_partial or (lambda _: None)
+        job = self._session.job(query, situation)
+        explanation, self._warnings = self._session.explain(
+            job, self._talk.mirror.game_number, self._interrupted.is_set, on_partial
         )
         return explanation
 
@@ -150,18 +156,18 @@ class Request:
         return [*text_lines(explanation), *(f"Warning: {plain(text)}" for text in self._warnings)]
 
     def _draw_live(self, explanation: Explanation) -> None:
-        self._front.client.write_error(gogui.live_graphics(explanation))
+        self._client.write_error(gogui.live_graphics(explanation))
 
     def _engines_own(self) -> list[str]:
         """The engine's reply to the same command, if it knows it."""
-        known = self._command.name in self._front.engine_commands()
-        asked = self._front.ask([self._command] if known else [])
+        known = self._command.name in self._talk.commands()
+        asked = self._talk.ask([self._command] if known else [])
         return [line for exchange in asked if exchange.accepted for line in exchange.lines]
 
 
-ADDED_COMMANDS: dict[str, Callable[[Request], list[str]]] = {
-    "explain": Request.explain,
-    "gogui-analyze_commands": Request.list_analyze_commands,
-    "gogui-interrupt": Request.accept,
-    "gomill-explain_last_move": Request.comment,
+ADDED_COMMANDS: dict[str, Callable[[OwnCommand], list[str]]] = {
+    "explain": OwnCommand.explain,
+    "gogui-analyze_commands": OwnCommand.list_analyze_commands,
+    "gogui-interrupt": OwnCommand.accept,
+    "gomill-explain_last_move": OwnCommand.comment,
 }

@@ -5,25 +5,24 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from adapters.records.history import History
+from adapters.support.processes import in_background
 from engine_proxy.fronts.automatic import KEPT_MAPS, Task
 from engine_proxy.fronts.gtp import lizzie, sabaki
 from engine_proxy.fronts.gtp.engine_view import read_view
+from engine_proxy.fronts.gtp.guis import Gui
 from engine_proxy.fronts.gtp.info import Outlook, top_move
 from engine_proxy.fronts.gtp.lines import Command, Exchange, reply_start
-from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS
+from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS, GtpMirror
 from engine_proxy.fronts.query import Query
-from engine_proxy.fronts.relay.caveats import caveats
-from engine_proxy.fronts.relay.streams import decoded, encoded, in_background
+from engine_proxy.fronts.relay.streams import Client, decoded, encoded
+from engine_proxy.fronts.session import Session
 from engine_proxy.fronts.subject import Choice, Situation
-from engine_proxy.render.text import plain
+from engine_proxy.render.text import plain, provenance
 from engine_proxy.service.jobs import Answer
 from explain.errors import InputError
 from explain.explanation import Explanation
-
-if TYPE_CHECKING:
-    from engine_proxy.fronts.gtp.front import GtpFront
 
 _SETTLING_SECONDS = 1.0
 """How long the analysis must keep a new top move before that one is explained in place of the earlier."""
@@ -45,25 +44,26 @@ class _Visit:
 class _Analysis:
     """One reply to an analysis command. All of it runs under the lock of the automatic work."""
 
-    def __init__(self, front: "GtpFront", command: Command, visit: _Visit, *, supplied: bool) -> None:
+    def __init__(self, follower: "GtpFollower", command: Command, visit: _Visit, *, supplied: bool) -> None:
         self.supplied, self.visit = supplied, visit
         self.closed = threading.Event()
         """Once set, the client has moved on and only the engine's own last lines are still written."""
-        self._front, self._command = front, command
-        self._query = front.overlay or Query("next")
-        self._draws = supplied or front.overlay is not None
-        self._situation: Situation | None = None
+        self._session, self._client, self._command = follower.session, follower.client, command
+        self._draws_visits, self._game_number = follower.gui.draws_visits(command), follower.mirror.game_number
+        self._query = self._session.overlay or Query("next")
+        self._draws = supplied or self._session.overlay is not None
+        self._situation: Situation[History] | None = None
         self._map: Explanation | None = None
         self._failed = False
         self._top: tuple[str | None, float] = None, 0.0
 
-    def start(self, situation: Situation) -> None:
+    def start(self, situation: Situation[History]) -> None:
         self._situation = situation
         history, move = situation.history, self.visit.move if self._query.target == "next" else None
         asked = Situation(history, analysis=Choice(history, move) if move else None, diagram=situation.diagram)
-        job = self._front.job(self._query, asked, partial=True)
-        game_id = self._front.game_id(self._front.mirror.game_number)
-        self._front.automatic.want(Task(job, game_id, on_map=self._on_map, on_end=self.fail))
+        task = self._session.task(self._query, asked, self._game_number, drawn=True)
+        task.on_map, task.on_end = self._on_map, self.fail
+        self._session.automatic.want(task)
 
     def fail(self, reason: str | None) -> None:
         """The engine's own analysis comes back."""
@@ -76,7 +76,7 @@ class _Analysis:
         self.visit.real = decoded(line).rstrip()
         shown = self._line() if self._draws else self.visit.real
         if shown:
-            self._front.client.write(line if shown == self.visit.real else encoded([shown]))
+            self._client.write(line if shown == self.visit.real else encoded([shown]))
         self._follow_top_move(top_move(self.visit.real))
 
     def draw(self) -> None:
@@ -85,7 +85,7 @@ class _Analysis:
 
     def _line(self) -> str | None:
         real, decimal = self.visit.real, self._command.name.startswith("kata")
-        visits = self._front.gui.draws_visits(self._command)
+        visits = self._draws_visits
         if self._map and (self.supplied or (real is None and visits and self._knows_the_winrate(self._map))):
             outlook = Outlook.assessed(self._map)
             outlook = outlook if self._query.target == "next" else outlook.reversed()
@@ -104,11 +104,11 @@ class _Analysis:
 
     def _write(self, lines: list[str]) -> None:
         if self._draws and not self.closed.is_set():
-            self._front.client.write(encoded(lines))
+            self._client.write(encoded(lines))
 
     def _on_map(self, answer: Answer) -> None:
         if self._map is None:
-            self._write([f"explain: {text}" for text in caveats(answer.explanation)])
+            self._write([f"explain: {text}" for text in provenance(answer.explanation)])
         self._map, self._failed = answer.explanation, False
         self.draw()
 
@@ -124,11 +124,13 @@ class _Analysis:
             self.start(self._situation)
 
 
-class Follower:
-    def __init__(self, front: "GtpFront") -> None:
+class GtpFollower:
+    def __init__(self, session: Session, client: Client, mirror: GtpMirror, gui: Gui) -> None:
         self.supplies_analysis = False
-        self.changes = 0
-        self._front, self._lock = front, front.automatic.lock
+        self.changes = self.changes_heard = 0
+        """Commands that change the position: those whose turn has come, and all that the client has sent."""
+        self.session, self.client, self.mirror, self.gui = session, client, mirror, gui
+        self._lock = session.automatic.lock
         self._latest: Exchange | None = None
         self._relayed: Exchange | None = None
         self._analysis: _Analysis | None = None
@@ -137,8 +139,11 @@ class Follower:
 
     @property
     def is_active(self) -> bool:
-        front = self._front
-        return bool(front.overlay or front.outlets.page or front.settings.every_move)
+        return bool(self.session.overlay or self.session.outlets.page or self.session.settings.every_move)
+
+    def is_behind(self) -> bool:
+        """Whether a command that changes the position is waiting for its turn."""
+        return self.changes_heard > self.changes
 
     def before_line(self, exchange: Exchange | None) -> None:
         """Any line from the client ends an analysis, and some end the work on the position."""
@@ -148,10 +153,10 @@ class Follower:
                 self._analysis.closed.set()
             if self._owes_an_end:
                 self._owes_an_end = False
-                self._front.client.write(b"\n")
+                self.client.write(b"\n")
             if exchange and exchange.command.name in CHANGES:
                 self.changes += 1
-                self._front.automatic.move_on()
+                self.session.automatic.move_on()
             if exchange:
                 exchange.changes = self.changes
 
@@ -162,58 +167,58 @@ class Follower:
             return
         analysis = self._analysis
         if analysis is None:
-            self._front.client.write(line)
+            self.client.write(line)
             return
         with self._lock:
             if line.startswith(b"info "):
                 analysis.on_real_line(line)
             elif line.strip():
-                self._front.client.write(line)
+                self.client.write(line)
             elif analysis.supplied and not analysis.closed.is_set():
                 self._owes_an_end = True
             else:
                 analysis.closed.set()
-                self._front.client.write(line)
+                self.client.write(line)
 
     def decision_task(self, exchange: Exchange) -> Task | None:
-        front = self._front
-        if exchange.command.name not in DECISIONS or not (front.settings.every_move or front.outlets.page):
+        if exchange.command.name not in DECISIONS or not (
+            self.session.settings.every_move or self.session.outlets.page
+        ):
             return None
         try:
             decision = self._situation(exchange).decision
         except InputError as error:
-            front.warn(str(error))
+            self.session.outlets.warn(str(error))
             return None
-        return front.decision_task(decision, front.mirror.game_number) if decision else None
+        return self.session.decision_task(decision, self.mirror.game_number) if decision else None
 
     def stepping_task(self, exchange: Exchange) -> Task | None:
         """The live page also follows moves that the engine neither makes nor analyses."""
-        front = self._front
-        if not front.outlets.page or exchange.command.name not in CHANGES or exchange.changes != self.changes:
+        if not self.session.outlets.page or exchange.command.name not in CHANGES or exchange.changes != self.changes:
             return None
         try:
             history = self._situation(exchange).history
         except InputError:
             return None
-        job = front.job(Query("last"), Situation(history))
-        return Task(job, front.game_id(front.mirror.game_number), _STEPPING_SECONDS) if history.ply else None
+        task = self.session.task(Query("last"), Situation(history), self.mirror.game_number, _STEPPING_SECONDS)
+        return task if history.ply else None
 
     def start(self, task: Task, exchange: Exchange) -> None:
         with self._lock:
-            if exchange.changes == self.changes and not self._front.quitting:
-                self._front.automatic.want(task)
+            if exchange.changes == self.changes and not self.session.quitting():
+                self.session.automatic.want(task)
 
     def _open(self, exchange: Exchange, header: bytes) -> None:
-        front, command = self._front, exchange.command
+        command = exchange.command
         supplied = not exchange.accepted and command.name == "lz-analyze" and b"unknown command" in header.lower()
         if supplied:
             exchange.accepted = self.supplies_analysis = True
-        front.client.write(reply_start(command, []) if supplied else header)
+        self.client.write(reply_start(command, []) if supplied else header)
         with self._lock:
             self._analysis = None
-            if not exchange.accepted or not (supplied or front.overlay or front.outlets.page):
+            if not exchange.accepted or not (supplied or self.session.overlay or self.session.outlets.page):
                 return
-            front.mirror.follow(exchange)  # Its colour decides the side to move.
+            self.mirror.follow(exchange)  # Its colour decides the side to move.
             try:
                 situation = self._situation(exchange)
             except InputError as error:
@@ -224,7 +229,7 @@ class Follower:
                 analysis.start(situation)
 
     def _begin(self, exchange: Exchange, visit: _Visit, supplied: bool) -> _Analysis:
-        analysis = self._analysis = _Analysis(self._front, exchange.command, visit, supplied=supplied)
+        analysis = self._analysis = _Analysis(self, exchange.command, visit, supplied=supplied)
         if self._latest is not exchange:
             analysis.closed.set()
         elif supplied:
@@ -237,5 +242,5 @@ class Follower:
             with self._lock:
                 analysis.draw()
 
-    def _situation(self, exchange: Exchange) -> Situation:
-        return self._front.mirror.situation(read_view(exchange.questions))
+    def _situation(self, exchange: Exchange) -> Situation[History]:
+        return self.mirror.situation(read_view(exchange.questions))

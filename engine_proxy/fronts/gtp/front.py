@@ -1,26 +1,26 @@
 """Relays GTP, and sends the commands that are the proxy's own to their handlers."""
 
-import itertools
 import json
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import cast
 
 from adapters.agents.agent import Agent
+from adapters.games.game import game_named
+from adapters.games.go.history import GoHistory
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.gtp import lizzie
-from engine_proxy.fronts.gtp.answers import ADDED_COMMANDS, Request
-from engine_proxy.fronts.gtp.engine_view import QUESTIONS, EngineView, read_view
-from engine_proxy.fronts.gtp.follower import Follower
+from engine_proxy.fronts.gtp.answers import ADDED_COMMANDS, OwnCommand
+from engine_proxy.fronts.gtp.conversation import Conversation
+from engine_proxy.fronts.gtp.engine_view import QUESTIONS, EngineView
+from engine_proxy.fronts.gtp.follower import GtpFollower
 from engine_proxy.fronts.gtp.guis import Gui
 from engine_proxy.fronts.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
-from engine_proxy.fronts.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, RESIZES, SILENT_MOVES, Mirror
-from engine_proxy.fronts.relay.streams import encoded
+from engine_proxy.fronts.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, RESIZES, SILENT_MOVES, GtpMirror
 from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.session import Front
-from engine_proxy.fronts.subject import Situation
 from engine_proxy.render.text import plain
-from engine_proxy.service.pending import with_options
 from explain.errors import ExplainError
 
 _QUICK_COMMANDS = ("name", "version", "protocol_version", "list_commands", "known_command", "play", "komi", *QUESTIONS)
@@ -31,20 +31,17 @@ class GtpFront(Front):
     def __init__(self, agent: Agent, settings: Settings) -> None:
         super().__init__(agent, settings)
         assert agent.engine
-        self.mirror = Mirror(agent.engine.folder)
+        self.mirror = GtpMirror(cast(GoHistory, game_named(agent.game).start), agent.engine.folder)
         self.gui = Gui(settings.gui)
-        self._follower = Follower(self)
+        self._follower = GtpFollower(self.session, self.client, self.mirror, self.gui)
         self._replies = Replies(self._on_finished)
-        self._sending = threading.Lock()
-        self._own_ids = itertools.count(900_000_000)  # KataGo reads nine digits at most.
-        self._engine_commands: frozenset[str] | None = None
+        self._talk = Conversation(self.mirror, self._replies, self.engine.write, self.wait_for)
         self._questions: Sequence[Exchange] = ()
         """The latest ones about the board, for as long as their answers on size, komi and rules hold."""
-        self._changes_heard = 0
         self._has_clock = self._may_have_stones = False
         self._engine_name = ""
-        if self.overlay:  # A large network loads while the engine does.
-            self.warm_up(self.mirror.situation(EngineView()))
+        if self.session.overlay:  # A large network loads while the engine does.
+            self.session.warm_up(self.mirror.situation(EngineView()))
 
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
@@ -56,7 +53,7 @@ class GtpFront(Front):
             self.gate.interrupt()
         elif command := parse_command(line):
             self.gui.hear(command)
-            self._changes_heard += command.name in CHANGES
+            self._follower.changes_heard += command.name in CHANGES
         self.gate.submit(line)
 
     def on_command(self, line: bytes, interrupted: threading.Event) -> None:
@@ -66,16 +63,16 @@ class GtpFront(Front):
         if exchange is None:
             self.engine.write(line)
         elif handler := self._handler(exchange.command):
-            request = Request(self, exchange.command, interrupted)
+            request = OwnCommand(self.session, self.client, self._talk, self._follower, exchange.command, interrupted)
             self.gate.close_during(lambda: request.answer(handler))
-        elif self._needs_questions(exchange.command) and self._engine_commands is None:
+        elif self._needs_questions(exchange.command) and self._talk.listed is None:
             self.gate.close_during(lambda: self._forward_once_known(exchange, line))
         else:
             self._forward(exchange, line)
 
     def on_end_of_input(self) -> None:
         self._follower.before_line(None)
-        self.automatic.drop()
+        self.session.automatic.drop()
 
     def on_engine_line(self, line: bytes) -> None:
         exchange = self._replies.read(line)
@@ -105,7 +102,7 @@ class GtpFront(Front):
         return debt
 
     def ping(self) -> None:
-        self._send_hidden([])
+        self._talk.send_hidden([])
 
     def farewell(self, message: str) -> bytes:
         """A reply that was cut off stays unclosed, since it must not pass for whole."""
@@ -117,44 +114,24 @@ class GtpFront(Front):
         )
         return b"".join([b"\n" if current and not current.hidden else b"", *refusals])
 
-    def is_behind(self) -> bool:
-        """Whether a command that changes the position is waiting for its turn."""
-        return self._changes_heard > self._follower.changes
-
-    def situation(self) -> Situation:
-        return self.mirror.situation(read_view(self.ask(self._view_commands())))
-
-    def engine_commands(self) -> frozenset[str]:
-        if self._engine_commands is None:
-            (listed,) = self.ask([Command("", "list_commands", [])])
-            self._engine_commands = frozenset(listed.words if listed.accepted else ())
-        return self._engine_commands
-
-    def ask(self, commands: Sequence[Command]) -> list[Exchange]:
-        """Our questions end any analysis, and their answers prove that all earlier commands have been answered."""
-        *exchanges, last = self._send_hidden(commands)
-        assert last.finished
-        self.wait_for(last.finished)
-        return exchanges
-
-    def _handler(self, command: Command) -> Callable[[Request], list[str]] | None:
+    def _handler(self, command: Command) -> Callable[[OwnCommand], list[str]] | None:
         if command.name == "known_command" and command.arguments == ["lz-analyze"]:
-            return Request.knows_analysis
-        if command.name == "heatmap" and (self.overlay or self._follower.supplies_analysis):
-            return Request.heatmap
-        if command.name == "kata-raw-nn" and self.overlay and "all" not in command.arguments:
-            return Request.raw_network
+            return OwnCommand.knows_analysis
+        if command.name == "heatmap" and (self.session.overlay or self._follower.supplies_analysis):
+            return OwnCommand.heatmap
+        if command.name == "kata-raw-nn" and self.session.overlay and "all" not in command.arguments:
+            return OwnCommand.raw_network
         return ADDED_COMMANDS.get(command.name)
 
     def _needs_questions(self, command: Command) -> bool:
         """Automatic work must know the size, komi and rules, which may come from the engine's config."""
         if self._follower.is_active:
             return command.name in MOVES or command.name in ANALYSIS_COMMANDS
-        return command.name == "lz-analyze" and command.name not in (self._engine_commands or ())
+        return command.name == "lz-analyze" and command.name not in (self._talk.listed or ())
 
     def _forward_once_known(self, exchange: Exchange, line: bytes) -> None:
         try:
-            self.engine_commands()
+            self._talk.commands()
         except ExplainError:
             return  # The engine is gone, which `run` reports.
         self._forward(exchange, line)
@@ -164,18 +141,18 @@ class GtpFront(Front):
         if name in ANALYSIS_COMMANDS or (name in CHANGES and name not in MOVES):
             self._questions = ()
         if self._needs_questions(exchange.command):
-            exchange.questions = self._questions = self._questions or self._send_hidden(self._view_commands())
+            exchange.questions = self._questions = self._questions or self._talk.send_hidden(self._talk.view_commands())
         self._has_clock |= name in _CLOCK_COMMANDS
         if name == "quit":
             self.was_told_to_quit = True
-            self.automatic.drop()
-        self._send([exchange], line)
+            self.session.automatic.drop()
+        self._talk.send([exchange], line)
         # GNU Go ignores a line that holds only an id, and KataGo one that holds no ASCII.
         if not name or not name.isascii() or name in SILENT_MOVES:
             self.ping()
         elif name in RESIZES:  # GTP leaves it to the engine whether the stones stay.
-            if self._may_have_stones and "showboard" in (self._engine_commands or QUESTIONS):
-                self._send_hidden([Command("", "showboard", [])])
+            if self._may_have_stones and "showboard" in (self._talk.listed or QUESTIONS):
+                self._talk.send_hidden([Command("", "showboard", [])])
         elif name in CHANGES and name != "komi":
             self._may_have_stones = name != "clear_board"
 
@@ -184,8 +161,10 @@ class GtpFront(Front):
         if exchange.command.name == "quit" and not exchange.accepted:  # Most engines do not know `QUIT`.
             self.was_told_to_quit = False
         elif exchange.accepted and (chosen := _human_parameters(exchange.command)):
-            assert self.agent.engine
-            self.agent = with_options(self.agent, tuple((dict(self.agent.engine.options) | chosen).items()))
+            assert self.session.agent.engine
+            self.session.agent = self.session.agent.with_options(
+                tuple((dict(self.session.agent.engine.options) | chosen).items())
+            )
 
     def _close_and_follow(self, exchange: Exchange, line: bytes) -> None:
         """On a clock the move goes out first. Otherwise its pending line does, in case we are killed next."""
@@ -194,7 +173,7 @@ class GtpFront(Front):
         task = self._follower.decision_task(exchange) or self._follower.stepping_task(exchange)
         if not self._has_clock:
             if task and task.owed:
-                self.outlets.flush()
+                self.session.outlets.flush()
             self.client.write(line)
         if task:
             self._follower.start(task, exchange)
@@ -203,7 +182,7 @@ class GtpFront(Front):
         """Makes the added commands known, and gives Lizzie a version that it accepts."""
         _, name, arguments = exchange.command
         if name == "list_commands" and exchange.accepted and not line.strip(b"\r\n"):
-            listed = self._engine_commands = frozenset(exchange.words)
+            listed = self._talk.listed = frozenset(exchange.words)
             added = [*ADDED_COMMANDS, *(["lz-analyze"] if listed.isdisjoint(ANALYSIS_COMMANDS) else [])]
             return b"".join(name.encode() + line for name in added if name not in listed) + line
         if name == "known_command" and len(arguments) == 1 and arguments[0] in ADDED_COMMANDS:
@@ -215,23 +194,10 @@ class GtpFront(Front):
         return line
 
     def _amends_version(self) -> bool:
-        chosen = self.settings.gui == "lizzie" or (self.gui.name == "lizzie" and self.overlay is not None)
+        chosen = self.session.settings.gui == "lizzie" or (
+            self.gui.name == "lizzie" and self.session.overlay is not None
+        )
         return chosen and not self._engine_name.startswith("KataGo")
-
-    def _view_commands(self) -> list[Command]:
-        return [Command("", name, []) for name in QUESTIONS if name in self.engine_commands()]
-
-    def _send_hidden(self, commands: Sequence[Command]) -> list[Exchange]:
-        # The last reply must be one that cannot go on after an empty line.
-        numbered = [command._replace(id=str(next(self._own_ids))) for command in (*commands, Command("", "name", []))]
-        exchanges = [Exchange(command, threading.Event()) for command in numbered]
-        self._send(exchanges, encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
-        return exchanges
-
-    def _send(self, exchanges: list[Exchange], lines: bytes) -> None:
-        with self._sending:
-            self._replies.awaited.extend(exchanges)
-            self.engine.write(lines)
 
 
 def _refused(command: Command, message: str) -> bytes:

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.games.go.coordinates import move_index, move_names
-from adapters.games.go.history import Colour, GoHistory, Move, Setup, opponent
-from adapters.games.go.rules import Rules, parse_rules
+from adapters.games.go.history import GoHistory
+from adapters.games.go.rules import parse_rules
+from adapters.games.go.steps import Move, Setup
 from engine_proxy.fronts.gtp.engine_view import EngineView, read_diagram
 from engine_proxy.fronts.gtp.lines import Exchange
 from engine_proxy.fronts.query import COLOURS
 from engine_proxy.fronts.relay.streams import decoded
 from engine_proxy.fronts.subject import Choice, Situation, unknown_position
 from explain.errors import InputError
+from explain.position import Colour, opponent
 
 ANALYSIS_COMMANDS = ("analyze", "lz-analyze", "kata-analyze")
 SILENT_MOVES = ("go", "auto")
@@ -35,12 +37,12 @@ _Steps = Sequence[_Played | _Placed]
 _Choice = tuple[_Steps, _Played]
 
 
-class Mirror:
-    def __init__(self, folder: Path) -> None:
+class GtpMirror:
+    def __init__(self, start: GoHistory, folder: Path) -> None:
         """`folder` is the engine's, in which it looks for the files of `loadsgf`."""
-        self._folder = folder
+        self._start, self._folder = start, folder
         self._size: tuple[int, int] | None = None
-        self._komi, self._rules = 7.5, Rules()
+        self._komi, self._rules = start.komi, start.rules
         self._turned = False
         self._lost: str | None = None
         self.game_number = 0
@@ -66,10 +68,11 @@ class Mirror:
             cause = error if isinstance(error, InputError) else "its form is unusual"
             self._lost = f"{name} could not be followed ({cause})"
 
-    def situation(self, view: EngineView) -> Situation:
+    def situation(self, view: EngineView) -> Situation[GoHistory]:
         if self._lost:
             raise unknown_position(self._lost)
-        width, height = self._size or ((len(view.diagram[0]), len(view.diagram)) if view.diagram else (19, 19))
+        shown = (len(view.diagram[0]), len(view.diagram)) if view.diagram else (self._start.width, self._start.height)
+        width, height = self._size or shown
         komi = self._komi if view.komi is None else view.komi
 
         def history(steps: _Steps, to_move: Colour) -> GoHistory:
@@ -79,7 +82,7 @@ class Mirror:
                 else Setup(*(tuple(move_index(point, width, height) for point in points) for points in step))
                 for step in steps
             )
-            return GoHistory(width, height, komi, view.rules or self._rules, indexed, to_move)
+            return type(self._start)(width, height, komi, view.rules or self._rules, indexed, to_move)
 
         def choice(made: _Choice | None) -> Choice | None:
             return Choice(history(made[0], made[1].colour), made[1].point) if made else None
@@ -230,36 +233,36 @@ def _pairs(words: Sequence[str]) -> list[_Played]:
     return [_Played(COLOURS[colour.lower()], point) for colour, point in zip(words[::2], words[1::2], strict=True)]
 
 
-_HANDLERS: dict[str, Callable[[Mirror, Exchange], None]] = {
+_HANDLERS: dict[str, Callable[[GtpMirror, Exchange], None]] = {
     name: handler
     for handler, names in {
-        Mirror.resize: "boardsize rectangular_boardsize",
-        Mirror.clear: "clear_board",
-        Mirror.orient: "orientation",
-        Mirror.play: "play black white trymove tryko",
-        Mirror.play_sequence: "gogui-play_sequence play_sequence",
-        Mirror.generate: "genmove genmove_black genmove_white genmove_debug kgs-genmove_cleanup gomill-genmove_ex "
+        GtpMirror.resize: "boardsize rectangular_boardsize",
+        GtpMirror.clear: "clear_board",
+        GtpMirror.orient: "orientation",
+        GtpMirror.play: "play black white trymove tryko",
+        GtpMirror.play_sequence: "gogui-play_sequence play_sequence",
+        GtpMirror.generate: "genmove genmove_black genmove_white genmove_debug kgs-genmove_cleanup gomill-genmove_ex "
         "genmove_analyze lz-genmove_analyze kata-genmove_analyze",
-        Mirror.decide: "reg_genmove gg_genmove restricted_genmove kata-search kata-search_cancellable "
+        GtpMirror.decide: "reg_genmove gg_genmove restricted_genmove kata-search kata-search_cancellable "
         "kata-search_debug kata-search_analyze kata-search_analyze_cancellable",
-        Mirror.analyse: " ".join(ANALYSIS_COMMANDS),
-        Mirror.undo: "undo gg-undo popgo",
-        Mirror.place_handicap: "fixed_handicap place_free_handicap set_free_handicap",
-        Mirror.set_position: "set_position",
-        Mirror.add_stones: "gogui-setup",
-        Mirror.set_mover: "gogui-setup_player",
-        Mirror.load: "loadsgf",
-        Mirror.set_komi: "komi",
-        Mirror.set_rules: "kata-set-rules kgs-rules",
-        Mirror.set_rule: "kata-set-rule",
+        GtpMirror.analyse: " ".join(ANALYSIS_COMMANDS),
+        GtpMirror.undo: "undo gg-undo popgo",
+        GtpMirror.place_handicap: "fixed_handicap place_free_handicap set_free_handicap",
+        GtpMirror.set_position: "set_position",
+        GtpMirror.add_stones: "gogui-setup",
+        GtpMirror.set_mover: "gogui-setup_player",
+        GtpMirror.load: "loadsgf",
+        GtpMirror.set_komi: "komi",
+        GtpMirror.set_rules: "kata-set-rules kgs-rules",
+        GtpMirror.set_rule: "kata-set-rule",
     }.items()
     for name in names.split()
 }
-DECISIONS = frozenset(name for name, handler in _HANDLERS.items() if handler in (Mirror.generate, Mirror.decide))
-CHANGES = frozenset(name for name, handler in _HANDLERS.items() if handler is not Mirror.analyse)
+DECISIONS = frozenset(name for name, handler in _HANDLERS.items() if handler in (GtpMirror.generate, GtpMirror.decide))
+CHANGES = frozenset(name for name, handler in _HANDLERS.items() if handler is not GtpMirror.analyse)
 """The commands after which work on the earlier position is unwanted."""
-MOVES = DECISIONS | {name for name, handler in _HANDLERS.items() if handler in (Mirror.play, Mirror.undo)}
+MOVES = DECISIONS | {name for name, handler in _HANDLERS.items() if handler in (GtpMirror.play, GtpMirror.undo)}
 """Those of them that leave the board's size, the komi and the rules alone."""
-RESIZES = frozenset(name for name, handler in _HANDLERS.items() if handler is Mirror.resize)
+RESIZES = frozenset(name for name, handler in _HANDLERS.items() if handler is GtpMirror.resize)
 _LEELA_PREFIXES = ("boardsize", "clear_board", "genmove", "komi", "loadsgf", "play", "undo")
 """Leela Zero takes any longer name for the command that it starts with."""

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from adapters.support.processes import in_background
 from engine_proxy.config.home import error_log
-from engine_proxy.fronts.relay.streams import Client, in_background
+from engine_proxy.fronts.relay.streams import Client
 from explain.errors import ExplainError
 
 Refusal = Callable[[bytes, str], bytes]

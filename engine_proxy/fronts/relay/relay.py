@@ -8,21 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from adapters.agents.agent import EngineCommand
 from adapters.support.guardian import describe_exit
+from adapters.support.processes import Child, EngineCommand, in_background
 from engine_proxy.fronts.relay.failure import log_error, reason_for, refuse_lines
 from engine_proxy.fronts.relay.gate import Gate
-from engine_proxy.fronts.relay.streams import (
-    Child,
-    Client,
-    decoded,
-    encoded,
-    in_background,
-    read_blocks,
-    read_lines,
-)
+from engine_proxy.fronts.relay.streams import Client, decoded, read_blocks, read_lines
 from engine_proxy.fronts.relay.watchdog import Debt, Watchdog
-from engine_proxy.render.text import plain
 from explain.errors import ExplainError
 
 END_OF_INPUT = b""
@@ -32,7 +23,7 @@ _GRACE_SECONDS = 0.4
 """How long each step of the ending may take, unless something that the client asked for would be lost."""
 
 
-class _Ending(NamedTuple):
+class _Exit(NamedTuple):
     status: int | None = None
     """None for the engine's own."""
     complaint: str | None = None
@@ -40,7 +31,7 @@ class _Ending(NamedTuple):
 
 class Relay(ABC):
     def __init__(self, engine: EngineCommand) -> None:
-        self._endings: queue.SimpleQueue[_Ending] = queue.SimpleQueue()
+        self._endings: queue.SimpleQueue[_Exit] = queue.SimpleQueue()
         self.client = Client(self._on_client_gone)
         self.engine = Child(engine)
         self.gate = Gate(self._handle)
@@ -93,13 +84,9 @@ class Relay(ABC):
     def quitting(self) -> bool:
         return self.was_told_to_quit or self._input_ended
 
-    def tell(self, text: str) -> None:
-        """A line on standard error, in a form that Lizzie's reader passes over."""
-        self.client.write_error(encoded([f"engine-proxy: {plain(text)}"]))
-
     def warn(self, text: str) -> None:
         log_error(text)
-        self.tell(text)
+        self.client.tell(text)
 
     def wait_for(self, event: threading.Event, give_up: Callable[[], bool] = lambda: False) -> None:
         """Waits for something that the engine must do."""
@@ -111,7 +98,7 @@ class Relay(ABC):
         """Relays until the end, and returns the exit status."""
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda number, _: self._endings.put(_Ending(128 + number)))
+                signal.signal(getattr(signal, name), lambda number, _: self._endings.put(_Exit(128 + number)))
         for work in (self._read_client, self.gate.serve, self._await_engine):
             self._in_background(work)
         output, errors = self._in_background(self._read_engine), self._in_background(self._read_engine_errors)
@@ -134,19 +121,19 @@ class Relay(ABC):
         self.client.flush_errors(_GRACE_SECONDS)
         return status
 
-    def _next_ending(self) -> _Ending:
+    def _next_ending(self) -> _Exit:
         while True:
             with suppress(queue.Empty):  # Windows delivers no signal during an endless wait.
                 return self._endings.get(timeout=_TICK_SECONDS if self.quitting else 2 * _TICK_SECONDS)
             if not self.quitting and self.client.has_closed_output():
-                return _Ending(1)
+                return _Exit(1)
             if self._is_relaying:
                 self._watchdog.hear()
             debt = self.debt()
             if how := self._watchdog.hang(debt, parting=self.quitting, started=self.engine_started):
-                return _Ending(HUNG_STATUS, f"the engine {self.engine.name} {how}")
+                return _Exit(HUNG_STATUS, f"the engine {self.engine.name} {how}")
             if self.quitting and self._watchdog.lingers(debt, blocked=self._is_relaying):
-                return _Ending(0)
+                return _Exit(0)
 
     def _end_engine(self, *, is_asked: bool) -> int | None:
         """Its exit status, or None if it had to be killed."""
@@ -168,7 +155,7 @@ class Relay(ABC):
                 if self._endings.get_nowait().status is not None:
                     return
 
-    def _verdict(self, ending: _Ending, engine_status: int | None) -> tuple[int, str | None]:
+    def _verdict(self, ending: _Exit, engine_status: int | None) -> tuple[int, str | None]:
         if ending.status is not None:
             return ending.status, ending.complaint
         if not engine_status and self.quitting:
@@ -180,7 +167,7 @@ class Relay(ABC):
 
     def _report(self, complaint: str) -> None:
         log_error(complaint)
-        in_background(lambda: self.tell(complaint)).join(_GRACE_SECONDS)
+        in_background(lambda: self.client.tell(complaint)).join(_GRACE_SECONDS)
         if not self.engine_started:
             refuse_lines(self.client, self._first_lines, self.refusal, complaint)
         else:
@@ -192,7 +179,7 @@ class Relay(ABC):
 
     def _on_client_gone(self) -> None:
         if not self.quitting or self.debt().is_owed:  # Many a client does not wait for the reply to `quit`.
-            self._endings.put(_Ending(1))
+            self._endings.put(_Exit(1))
 
     def _handle(self, line: bytes, interrupted: threading.Event) -> None:
         if line != END_OF_INPUT:
@@ -207,13 +194,13 @@ class Relay(ABC):
             try:
                 work()
             except Exception as error:  # Without this thread, the client would wait for ever.
-                self._endings.put(_Ending(1, reason_for(error)))
+                self._endings.put(_Exit(1, reason_for(error)))
 
         return in_background(guarded)
 
     def _await_engine(self) -> None:
         self.engine.wait()
-        self._endings.put(_Ending())
+        self._endings.put(_Exit())
 
     def _read_client(self) -> None:
         for line in self.client.lines():
@@ -232,7 +219,7 @@ class Relay(ABC):
             finally:
                 self._is_relaying = False
         if not self.quitting and self.engine.wait(_GRACE_SECONDS) is None:
-            self._endings.put(_Ending())
+            self._endings.put(_Exit())
 
     def _read_engine_errors(self) -> None:
         for lines in read_blocks(self.engine.errors):

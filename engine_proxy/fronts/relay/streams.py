@@ -1,20 +1,18 @@
-"""The pipes to the client and to the playing engine. Lines pass as bytes, so that they pass unchanged."""
+"""The pipes to the client. Lines pass as bytes, so that they pass unchanged."""
 
 import codecs
 import io
 import os
 import queue
 import select
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
-from adapters.agents.agent import EngineCommand
-from adapters.support.processes import end, start
+from adapters.support.processes import in_background, write_all
+from engine_proxy.render.text import plain
 from explain.errors import InputError
 
 MAX_LINE_BYTES = 16 << 20
@@ -38,11 +36,6 @@ def read_blocks(stream: "io.BufferedReader[io.RawIOBase]") -> Iterator[bytes]:
         yield block
 
 
-def write_all(descriptor: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(descriptor, data) :]
-
-
 def decoded(line: bytes) -> str:
     """Bytes that are not UTF-8 survive, so that a path in any encoding still names its file."""
     return line.decode(errors="surrogateescape").removeprefix("\ufeff")
@@ -50,12 +43,6 @@ def decoded(line: bytes) -> str:
 
 def encoded(lines: list[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
-
-
-def in_background(work: Callable[[], object]) -> threading.Thread:
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    return thread
 
 
 class Client:
@@ -99,6 +86,10 @@ class Client:
         except queue.Full:
             self._errors_are_unread = True
 
+    def tell(self, text: str) -> None:
+        """A line on standard error, in a form that Lizzie's reader passes over."""
+        self.write_error(encoded([f"engine-proxy: {plain(text)}"]))
+
     def flush_errors(self, seconds: float) -> None:
         in_background(self._errors.join).join(seconds)
 
@@ -115,34 +106,3 @@ class Client:
             with suppress(OSError):
                 write_all(2, self._errors.get())
             self._errors.task_done()
-
-
-class Child:
-    """A process that never outlives us."""
-
-    def __init__(self, command: EngineCommand) -> None:
-        self.name = Path(command.words[0]).name
-        self._process = start(command)
-        self.pid = self._process.pid
-        self._input = cast(IO[bytes], self._process.stdin)
-        self.output = io.BufferedReader(cast(io.RawIOBase, self._process.stdout))
-        self.errors = io.BufferedReader(cast(io.RawIOBase, self._process.stderr))
-        self._writing = threading.Lock()
-
-    def write(self, data: bytes) -> None:
-        """If the process has died, the end of its output says so."""
-        with suppress(OSError, ValueError), self._writing:
-            write_all(self._input.fileno(), data)
-
-    def close_input(self) -> None:
-        with suppress(OSError):
-            self._input.close()
-
-    def wait(self, seconds: float | None = None) -> int | None:
-        """The exit status, or None if it is still running."""
-        with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(seconds)
-        return None
-
-    def kill(self) -> int:
-        return end(self._process)

@@ -1,1 +1,1 @@
-"""The proxy for chess engines."""
+"""The proxy for UCI engines."""

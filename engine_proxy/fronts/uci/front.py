@@ -6,18 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from adapters.agents.agent import Agent
+from adapters.games.game import game_named
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.query import Query, describe_overlay, overlay_after, parse_query
 from engine_proxy.fronts.relay.failure import log_error, reason_for
 from engine_proxy.fronts.relay.streams import decoded, encoded
 from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.session import Front
-from engine_proxy.fronts.uci import options, xboard
-from engine_proxy.fronts.uci.follower import Follower
-from engine_proxy.fronts.uci.mirror import Mirror, Search, Snapshot, read_setoption, words_of
+from engine_proxy.fronts.uci import options
+from engine_proxy.fronts.uci.follower import UciFollower
+from engine_proxy.fronts.uci.mirror import Search, Snapshot, UciMirror, read_setoption, words_of
+from engine_proxy.fronts.uci.voice import Voice, reply_lines
 from engine_proxy.render.text import plain, text_lines
 from engine_proxy.service.log import as_json
-from engine_proxy.service.pending import with_options
 from explain.errors import InputError
 from explain.explanation import Explanation
 
@@ -32,16 +33,15 @@ _STOPPING_SECONDS = 1.0
 class UciFront(Front):
     def __init__(self, agent: Agent, settings: Settings) -> None:
         super().__init__(agent, settings)
-        self.mirror = Mirror()
-        self.held_search: Search | None = None
-        """One off the clock, whose `bestmove` waits for its explanation."""
-        self._follower = Follower(self)
+        self.mirror = UciMirror(game_named(agent.game))
+        self._voice = Voice(self.client, settings.gui)
+        self._follower = UciFollower(self.session, self.mirror, self._voice)
         self._is_pinging = False
 
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
         """The name carries the error too, since that is all that some GUIs show."""
-        error = _reply([f"error {plain(message)}"])
+        error = reply_lines([f"error {plain(message)}"])
         greeting = encoded([f"id name engine-proxy failed: {plain(message)}", "id author engine-proxy"])
         answers = {b"uci": greeting + error + b"uciok\n", b"go": error, b"explain": error}
         return answers.get((line.split() or [b""])[0], b"")
@@ -67,7 +67,7 @@ class UciFront(Front):
         self.mirror.follow_command(text)
         self.was_told_to_quit |= name == "quit"
         if name == "setoption":
-            self.agent = with_options(self.agent, tuple(self.mirror.options.values()))
+            self.session.agent = self.session.agent.with_options(tuple(self.mirror.options.values()))
         self._follower.after_command(name)
         self.engine.write(line)
 
@@ -82,7 +82,7 @@ class UciFront(Front):
         elif self._is_pinging and line.startswith(b"readyok"):
             self._is_pinging = False
         elif line.startswith(b"uciok"):
-            self.client.write(encoded(options.declarations(self.settings)) + line)
+            self.client.write(encoded(options.declarations(self.session.settings)) + line)
         else:
             self.client.write(line)
             if b" pv " in line:
@@ -110,22 +110,8 @@ class UciFront(Front):
     def is_on_a_clock(self) -> bool:
         return any(search.timed for search in self.mirror.running.copy())
 
-    @property
-    def is_in_xboard(self) -> bool:
-        return self.settings.gui == "xboard" or (self.settings.gui == "auto" and xboard.is_behind_polyglot())
-
-    def highlight(self, explanation: Explanation) -> None:
-        if self.is_in_xboard:
-            self.client.write(encoded([xboard.highlight(explanation)]))
-
-    def reply(self, lines: list[str]) -> None:
-        self.client.write(_reply(lines))
-
-    def reply_error(self, reason: str) -> None:
-        self.reply([f"error {plain(reason)}"])
-
     def _relay_move(self, search: Search, line: bytes) -> None:
-        self.held_search = None
+        self._follower.held_search = None
         self.client.write(line)
         search.finished.set()
 
@@ -137,20 +123,22 @@ class UciFront(Front):
                     self._follower.press_button()
                 return
             if name == options.EVERY_MOVE:
-                self.settings = replace(self.settings, every_move=checked)
+                self.session.settings = replace(self.session.settings, every_move=checked)
             elif name == options.METHOD:
-                self.settings = replace(self.settings, method=value.lower())
+                self.session.settings = replace(self.session.settings, method=value.lower())
             elif name == options.LOG:
-                self.outlets.open_log(self.settings.log if value in ("", options.EMPTY) else value)
+                self.session.outlets.open_log(self.session.settings.log if value in ("", options.EMPTY) else value)
             elif checked:
-                self.client.write(encoded([f"info string explain page {self.outlets.open_page(self.settings)}"]))
+                self.client.write(
+                    encoded([f"info string explain page {self.session.outlets.open_page(self.session.settings)}"])
+                )
             else:
-                self.outlets.close_page()
+                self.session.outlets.close_page()
         except Exception as error:
             log_error(reason_for(error))
-            self.reply_error(reason_for(error))
+            self._voice.reply_error(reason_for(error))
             return
-        self.outlets.prepare_log()
+        self.session.outlets.prepare_log()
         self._follower.restart()
 
     def _start_explaining(self, arguments: list[str], interrupted: threading.Event) -> None:
@@ -158,15 +146,15 @@ class UciFront(Front):
             query = parse_query(arguments)
             snapshot = None if query.switch else self.mirror.snapshot()
         except InputError as error:
-            refuse = partial(self.reply_error, str(error))
+            refuse = partial(self._voice.reply_error, str(error))
             self.gate.close_during(lambda: refuse)
             return
-        game_number, agent = self.mirror.game_number, self.agent
+        game_number, agent = self.mirror.game_number, self.session.agent
         if snapshot:
             self.gate.close_during(lambda: self._explain(agent, query, snapshot, game_number, interrupted))
             return
-        self.overlay = overlay_after(query)
-        self.reply([describe_overlay(self.overlay)])
+        self.session.overlay = overlay_after(query)
+        self._voice.reply([describe_overlay(self.session.overlay)])
         self._follower.restart()
 
     def _explain(
@@ -176,17 +164,20 @@ class UciFront(Front):
 
         def highlight(explanation: Explanation) -> None:
             if not query.json and self.mirror.history == snapshot.history:
-                self.highlight(explanation)
+                self._voice.highlight(explanation)
 
         try:
             self._await_searches(snapshot, interrupted)
-            job = self.job(query, snapshot.situation(), partial=self.is_in_xboard)._replace(agent=agent)
-            explanation, warnings = self.explain(job, game_number, interrupted.is_set, highlight)
+            job = self.session.job(query, snapshot.situation())._replace(
+                agent=replace(agent, game=snapshot.history.game)
+            )
+            draw = highlight if self._voice.is_in_xboard else None
+            explanation, warnings = self.session.explain(job, game_number, interrupted.is_set, draw)
             highlight(explanation)
             lines = [f"json {as_json(explanation.to_record())}"] if query.json else text_lines(explanation)
-            return partial(self.reply, [*lines, *(f"warning {plain(text)}" for text in warnings)])
+            return partial(self._voice.reply, [*lines, *(f"warning {plain(text)}" for text in warnings)])
         except Exception as error:
-            return partial(self.reply_error, reason_for(error))
+            return partial(self._voice.reply_error, reason_for(error))
 
     def _await_searches(self, snapshot: Snapshot, interrupted: threading.Event) -> None:
         """A search that ends by itself is an earlier command, so its `bestmove` comes first."""
@@ -195,7 +186,3 @@ class UciFront(Front):
                 self.wait_for(search.finished, give_up=interrupted.is_set)
             if search.stopped:
                 search.finished.wait(_STOPPING_SECONDS)
-
-
-def _reply(lines: list[str]) -> bytes:
-    return encoded([f"info string explain {line}" for line in [*lines, "done"]])

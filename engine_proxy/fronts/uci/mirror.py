@@ -1,11 +1,14 @@
-"""Follows a chess engine's position, options and searches through the traffic. Does no I/O."""
+"""Follows a UCI engine's position, options and searches through the traffic. Does no I/O."""
 
 import re
 import threading
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import chain
 
-from adapters.games.chess.history import START_FEN, ChessHistory
+from adapters.games.dialect import Dialect, FenHistory
+from adapters.games.game import Game, all_games
+from adapters.records.history import History
 from engine_proxy.fronts.relay.streams import decoded
 from engine_proxy.fronts.subject import Choice, Situation, unknown_position
 from explain.errors import InputError
@@ -16,12 +19,11 @@ _NO_MOVE = {"(none)", "none", "0000", "a1a1"}
 _WORD = re.compile(r"\S+", re.ASCII)
 _VALUE = re.compile(r"\svalue(?:\s|$)", re.ASCII)
 _SIDE_LINE = re.compile(rb"\smultipv\s+(?!1\s)")
-_ORDINARY_VARIANTS = ("chess", "standard", "normal", "fischerandom", "chess960")
 
 
 @dataclass(eq=False)
 class Search:
-    history: ChessHistory | None
+    history: FenHistory | None
     limited: bool
     pondering: bool
     timed: bool = False
@@ -53,10 +55,10 @@ class Search:
 class Snapshot:
     """The mirror when `explain` came. Its searches may go on, and `situation` sees their latest state."""
 
-    history: ChessHistory
+    history: FenHistory
     searches: tuple[Search, ...]
 
-    def situation(self) -> Situation:
+    def situation(self) -> Situation[History]:
         latest_first = self.searches[::-1]
         decision = next(filter(None, (search.decision for search in latest_first)), None)
         analyses = list(filter(None, (search.analysis for search in latest_first)))
@@ -64,8 +66,10 @@ class Snapshot:
         return Situation(self.history, decision, analysis)
 
 
-class Mirror:
-    def __init__(self) -> None:
+class UciMirror:
+    def __init__(self, game: Game) -> None:
+        """The game holds until the client sets `UCI_Variant`."""
+        self._usual = game.dialect
         self.options: dict[str, tuple[str, str]] = {}
         """By their names in lower case."""
         self.running: deque[Search] = deque()
@@ -74,7 +78,7 @@ class Mirror:
         """Whether the engine has yet to finish a command that starts no search."""
         self.game_number = 1
         self._recent: deque[Search] = deque(maxlen=8)
-        self._history: ChessHistory | None = ChessHistory()
+        self._history: FenHistory | None = self._usual.start
         self._lost = ""
 
     def follow_command(self, text: str) -> None:
@@ -118,18 +122,22 @@ class Mirror:
         return None
 
     @property
-    def history(self) -> ChessHistory | None:
+    def history(self) -> FenHistory | None:
         return self._history
 
     @property
     def variant(self) -> str | None:
-        """The game that the engine plays, if it is neither chess nor Chess960."""
-        variant = self._option("uci_variant") or "chess"
-        return None if variant in _ORDINARY_VARIANTS else variant
+        """The game that the engine plays, if it is none of ours."""
+        return None if self._dialect() else self._option("uci_variant")
+
+    def _dialect(self) -> Dialect | None:
+        variant = self._option("uci_variant") or self._usual.variants[0]
+        dialects = chain([self._usual], (game.dialect for game in all_games() if game.protocol == "uci"))
+        return next((dialect for dialect in dialects if variant in dialect.variants), None)
 
     def snapshot(self) -> Snapshot:
         if self.variant:
-            raise InputError(f"the engine is playing {self.variant}, and only chess and Chess960 can be explained")
+            raise InputError(f"the engine is playing {self.variant}, and only {self._usual.title} can be explained")
         if self._history is None:
             raise unknown_position(self._lost)
         return Snapshot(self._history, tuple(self._recent))
@@ -139,9 +147,10 @@ class Mirror:
         if words[:1] not in (["startpos"], ["fen"]) or (words[0] == "startpos" and split > 1):
             self._lose("the last position command was not understood")
             return
-        fen = START_FEN if words[0] == "startpos" else " ".join(words[1:split])
-        chess960 = self._option("uci_chess960") == "true" or self._option("uci_variant") in _ORDINARY_VARIANTS[3:]
-        self._history = ChessHistory(fen, tuple(words[split + 1 :]), chess960)
+        dialect = self._dialect() or self._usual
+        fen = dialect.start.fen if words[0] == "startpos" else " ".join(words[1:split])
+        options = {name: self._option(name) for name in self.options}
+        self._history = dialect.history(fen, tuple(words[split + 1 :]), options)
 
     def _option(self, name: str) -> str:
         return self.options.get(name, ("", ""))[1].lower()

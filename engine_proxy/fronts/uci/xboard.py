@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from engine_proxy.render.selection import notable_points
-from explain.explanation import Explanation, Role
+from explain.evidence import Role
+from explain.explanation import Explanation
 
 # Lower case, since capitals would declare legal targets.
 _COLOURS: dict[Role, str] = {"for": "r", "against": "b", "open": "g", "threat": "m"}

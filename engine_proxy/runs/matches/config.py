@@ -1,17 +1,17 @@
 """The terms of a match, which are the same in a TOML file and in Python."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
+from adapters.agents.agent import AgentSettings
 from adapters.agents.contestant import Limits
-from adapters.matches.arena import arena_for
-from adapters.records.text import errors_about
+from adapters.agents.python_agents import PythonAgent
+from adapters.games.game import game_named
+from adapters.support.files import errors_about
 from engine_proxy.config.settings import Settings
-from engine_proxy.config.toml_file import Table, convert_table, read_toml
-from engine_proxy.runs.explaining import PythonAgent
+from engine_proxy.config.toml_file import Values, anchored, convert_table, read_toml
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, check_method
 
@@ -19,10 +19,7 @@ MAX_GAMES = 1_000_000
 _MAX_MOVES = 2000
 _MAX_CONCURRENCY = 1024
 _MAX_AMOUNT = 1e12
-_EXPLAIN_SETTINGS = (
-    *("model", "importance", "values", "candidates", "visits", "symmetries"),
-    *("profile", "device", "seconds", "depth", "processes"),
-)
+_EXPLAIN_SETTINGS = ("model", "importance", "seconds", *(item.name for item in fields(AgentSettings)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +100,7 @@ class Match:
     """A GTP engine that names the dead stones, in place of the players."""
 
     def __post_init__(self) -> None:
-        arena_for(self.game)
+        game_named(self.game)
         if len(self.players) != 2 or self.players[0].name == self.players[1].name:
             raise InputError("a match needs two players, with different names")
         for method in self.methods:
@@ -126,23 +123,19 @@ def load_match(path: str | Path) -> Match:
     """Reads a TOML file. Relative paths in it start from the file's folder."""
     folder = Path(path).absolute().parent
 
-    def anchored(values: Table, *names: str) -> Table:
-        paths = {name: values[name] for name in names if isinstance(values.get(name), str)}
-        return values | {name: str(folder / os.path.expanduser(p)) for name, p in paths.items()}  # noqa: PTH111
-
-    def player(values: Table, number: int) -> Table:
+    def player(values: Values, number: int) -> Values:
         with errors_about(f"player {number}"):
-            values = anchored({"folder": "."} | values, "folder", "model")
+            values = anchored({"folder": "."} | values, folder, "folder", "model")
             if isinstance(explain := values.get("explain"), dict):
                 if strays := [name for name in explain if name not in _EXPLAIN_SETTINGS]:
                     raise InputError(f"explain has no setting {strays[0]!r}; it takes {', '.join(_EXPLAIN_SETTINGS)}")
-                values["explain"] = anchored(explain, "model")
+                values["explain"] = anchored(explain, folder, "model")
             convert_table(values, Player)  # A nested table's unknown keys would otherwise pass.
             return values
 
-    def prepare(values: Table) -> Table:
+    def prepare(values: Values) -> Values:
         if isinstance(players := values.get("players"), list):
             values["players"] = [player(p, n) if isinstance(p, dict) else p for n, p in enumerate(players, 1)]
-        return anchored(values, "openings")
+        return anchored(values, folder, "openings")
 
     return read_toml(Path(path), Match, prepare)

@@ -6,18 +6,18 @@ from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 
-from adapters.matches.arena import arena_for
-from adapters.records.text import errors_about
-from adapters.support.files import refuse_overwriting
+from adapters.games.game import game_named
+from adapters.support.files import errors_about, refuse_overwriting
 from engine_proxy.config.locate import locate_engine
-from engine_proxy.fronts.subject import Subject
 from engine_proxy.runs.explaining import ExplainMove
 from engine_proxy.runs.matches.config import Match
 from engine_proxy.runs.matches.openings import Openings
 from engine_proxy.runs.matches.playing import PlayGame, Seat, game_line_id, seat
 from engine_proxy.runs.matches.result import MatchResult, tally
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
-from engine_proxy.service.log_index import Line, digest
+from engine_proxy.service.ids import digest
+from engine_proxy.service.jobs import Subject
+from engine_proxy.service.log import Line
 
 _MAY_CHANGE = ("players", "games", "concurrency", "methods", "openings", "patience")
 """Between two runs in one folder. The players and openings are compared by content."""
@@ -25,12 +25,12 @@ _MAY_CHANGE = ("players", "games", "concurrency", "methods", "openings", "patien
 
 def play_match(match: Match, out: str | Path, *, scheduler: str | None = None) -> MatchResult:
     """Carries on with whatever `out` already holds."""
-    out, arena, openings = Path(out), arena_for(match.game), Openings(match)
+    out, kind, openings = Path(out), game_named(match.game).formats[0], Openings(match)
     first, second = seats = _seat(match, 0), _seat(match, 1)
     scorer = locate_engine(match.scorer, match.players[0].folder) if match.scorer else None
     terms = {name: value for name, value in vars(match).items() if name not in _MAY_CHANGE}
     setup = digest(terms, openings.identity, [(each.judge.setup, each.limits, each.temperature) for each in seats])
-    games_file, numbers = out / f"games{arena.suffix}", range(1, match.games + 1)
+    games_file, numbers = out / f"games{kind.suffix}", range(1, match.games + 1)
     if match.openings:
         refuse_overwriting(games_file, match.openings)
 
@@ -72,7 +72,7 @@ def _save_result(run: Run, out: Path, result: MatchResult) -> None:
 
 
 def _explanations(match: Match, seats: tuple[Seat, Seat], line: Line) -> Iterator[ExplainMove]:
-    history, judges = arena_for(match.game).read(line["record"]), {each.name: each.judge for each in seats}
+    history, judges = game_named(match.game).formats[0].parse(line["record"]), {each.name: each.judge for each in seats}
     for ply, (move, mover) in enumerate(zip(line["moves"], line["movers"], strict=True)):
         judge = judges[line[mover]]
         subject = Subject(history.at(ply), move, "played" if ply < line["opening_moves"] else "engine")

@@ -2,13 +2,13 @@
 
 import random
 
+from adapters.games.game import game_named
 from adapters.games.reading import read_games
-from adapters.games.referee import referee_for
-from adapters.matches.arena import Board, arena_for
+from adapters.games.referee import Conditions
 from adapters.records.history import History
-from adapters.records.text import errors_about
+from adapters.support.files import errors_about
 from engine_proxy.runs.matches.config import Match
-from engine_proxy.service.log_index import digest
+from engine_proxy.service.ids import digest
 from explain.errors import InputError
 
 
@@ -16,8 +16,8 @@ class Openings:
     """Pair N gets the same opening however many games are played. Only the openings in use are parsed and kept."""
 
     def __init__(self, match: Match) -> None:
-        self._match, self._board = match, Board(match.size, match.komi, match.rules)
-        self._starts = [arena_for(match.game).start(None, self._board)]
+        self._match, self._conditions = match, Conditions(match.size, match.komi, match.rules)
+        self._starts = [self._set_up(None)]
         self._starts[0].position()
         self.identity = ""
         """Changes with the file's content."""
@@ -34,6 +34,10 @@ class Openings:
             if name := next(playable, None):
                 history = history.then(name)
         return history
+
+    def _set_up(self, opening: History | None) -> History:
+        game = game_named(self._match.game)
+        return game.referee.set_up(game.start, opening, self._conditions)
 
     def _read(self, source: str) -> list[History]:
         match, order = self._match, []
@@ -56,8 +60,8 @@ class Openings:
             raise InputError(f"it is a game of {history.game}, and the match is one of {match.game}")
         if match.opening_moves is not None:
             history = history.at(min(history.ply, match.opening_moves))
-        history = arena_for(match.game).start(history, self._board)
+        history = self._set_up(history)
         position = history.position()
-        if referee_for(match.game).verdict(position, 0) or history.ply >= match.max_moves:
+        if game_named(match.game).referee.ending(position, 0) or history.ply >= match.max_moves:
             raise InputError("no move is left to play after this opening; set opening_moves to use only its start")
         return history

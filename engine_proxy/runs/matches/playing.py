@@ -2,28 +2,30 @@
 
 import random
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, pairwise
 
-from adapters.agents import contestant as playing
-from adapters.agents.agent import EngineCommand
+from adapters.agents.contestant import Contestant, Limits
+from adapters.agents.engines.protocols import open_player
 from adapters.agents.evaluators import open_evaluator
 from adapters.agents.python_agents import as_evaluator
 from adapters.agents.search.player import TreePlayer
-from adapters.matches.arena import Heading, arena_for
+from adapters.games.game import game_named
+from adapters.records.formats import Heading
 from adapters.records.history import History
-from adapters.records.text import errors_about
-from engine_proxy.builtin.player import MOST_VISITS
+from adapters.support.files import errors_about
+from adapters.support.processes import EngineCommand
+from engine_proxy.config.builtin_agent import MOST_VISITS
 from engine_proxy.config.locate import choose_engine, locate_agent, locate_player
 from engine_proxy.config.settings import Settings
 from engine_proxy.runs.explaining import Judge
 from engine_proxy.runs.matches.config import Match, Player, PythonPlayer
-from engine_proxy.runs.matches.table import OTHER, Conduct, Table
+from engine_proxy.runs.matches.table import Conduct, Table
 from engine_proxy.runs.workers import Bench
-from engine_proxy.service.log_index import Line, digest
-from engine_proxy.service.pending import with_options
+from engine_proxy.service.ids import digest
+from engine_proxy.service.log import Line
 from explain.errors import InputError
 from explain.explanation import FORMAT
+from explain.position import opponent
 
 _MISTAKE = 0.1
 """Of the chance to win."""
@@ -36,17 +38,17 @@ class Seat:
 
     judge: Judge
     engine: EngineCommand | None
-    limits: playing.Limits
+    limits: Limits
     temperature: float = 0.0
 
     @property
     def name(self) -> str:
         return self.judge.name
 
-    def open(self) -> playing.Player:
+    def open(self) -> Contestant:
         with errors_about(self.name):
             if self.engine:
-                return arena_for(self.judge.agent.game).open_player(self.engine, self.limits)
+                return open_player(self.judge.agent.game, self.engine, self.limits)
             own = as_evaluator(self.judge.own) if self.judge.own else None
             return TreePlayer(open_evaluator(self.judge.agent, own), self.limits, self.temperature)
 
@@ -55,7 +57,7 @@ def seat(player: Player, game: str) -> Seat:
     if isinstance(player, PythonPlayer):
         judge = Judge(locate_agent(player.explain, game), player.explain, player.agent, player.name)
         return Seat(judge, None, player.limits, player.temperature)
-    limits, needs_limit = player.limits, arena_for(game).needs_limit
+    limits, needs_limit = player.limits, game_named(game).protocol == "uci"
     chosen = Settings(engine=player.engine, folder=player.folder, model=player.model)
     if not player.model:  # A network that is named plays by itself, whatever engine is stored.
         chosen = choose_engine(chosen, game)
@@ -65,14 +67,14 @@ def seat(player: Player, game: str) -> Seat:
         usual = MOST_VISITS if limits.clock or limits.move_time else chosen.visits
         chosen = replace(chosen, visits=usual if limits.visits is None else limits.visits)
         limits = limits._replace(visits=None)
-    elif needs_limit and limits == playing.Limits():
+    elif needs_limit and limits == Limits():
         raise InputError("give it a clock, a move_time, visits or a depth")
     options = tuple((name, str(v).lower() if isinstance(v, bool) else str(v)) for name, v in player.options.items())
-    engine = with_options(locate_player(chosen, game), options).engine
+    engine = locate_player(chosen, game).with_options(options).engine
     assert engine
     settings = replace(player.explain, engine=engine.words, folder=str(engine.folder))
     settings = replace(settings, model=settings.model or chosen.model)
-    return Seat(Judge(with_options(locate_agent(settings, game), options), settings, None, player.name), engine, limits)
+    return Seat(Judge(locate_agent(settings, game).with_options(options), settings, None, player.name), engine, limits)
 
 
 def game_line_id(number: int) -> str:
@@ -94,8 +96,8 @@ class PlayGame:
         return game_line_id(self.number)
 
     def __call__(self, bench: Bench) -> Line:
-        match, arena = self.match, arena_for(self.match.game)
-        colours = [arena.first_colour, OTHER[arena.first_colour]]
+        match, game = self.match, game_named(self.match.game)
+        colours = [game.first, opponent(game.first)]
         seats = dict(zip(colours, self.seats if self.number % 2 else self.seats[::-1], strict=True))
         table = Table(
             self.opening,
@@ -103,19 +105,23 @@ class PlayGame:
             {colour: each.limits for colour, each in seats.items()},
             Conduct(match.max_moves, match.resign_below, match.resign_after, match.time_margin, match.patience),
             bench.stopped,
+            self.scorer,
         )
         seed = random.Random(f"{match.seed} game {self.number}").getrandbits(31)
-        outcome = table.play(seed, partial(arena.conclude, scorer=self.scorer))
+        outcome = table.play(seed)
         for colour in table.broken:
             bench.drop(seats[colour].name)
-        history, heading = table.history, Heading(seats["black"].name, seats["white"].name, arena.result(outcome))
+        history, heading = (
+            table.history,
+            Heading(seats["black"].name, seats["white"].name, game.referee.result(outcome)),
+        )
         start = self.opening.position()
         movers = [
-            start.mover if (ply - self.opening.ply) % 2 == 0 else OTHER[start.mover] for ply in range(history.ply)
+            start.mover if (ply - self.opening.ply) % 2 == 0 else opponent(start.mover) for ply in range(history.ply)
         ]
         movers[: self.opening.ply] = [each.mover for each in islice(history.positions(), self.opening.ply)]
         wins = [
-            None if own is None else round(own if mover == arena.first_colour else 1 - own, 4)
+            None if own is None else round(own if mover == game.first else 1 - own, 4)
             for own, mover in zip(table.chances, movers, strict=True)
         ]
         return {
@@ -137,9 +143,9 @@ class PlayGame:
             "movers": movers,
             "move_seconds": table.seconds,
             "wins": [before if win is None else win for before, win in pairwise([None, *wins])],
-            "wins_for": arena.first_colour,
+            "wins_for": game.first,
             "mistakes": _mistakes(table.chances),
-            "record": arena.write(history, heading, outcome, self.number),
+            "record": game.referee.write(history, heading, outcome, self.number),
         }
 
 

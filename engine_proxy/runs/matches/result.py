@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine_proxy.service.log_index import Line, digest
+from engine_proxy.service.ids import digest
+from engine_proxy.service.log import Line
 
 _Z_95 = 1.96
 

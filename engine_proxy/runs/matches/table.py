@@ -1,18 +1,20 @@
-"""One game in progress: the turns, the clocks, and the ways to forfeit. It knows neither game."""
+"""One game in progress: the turns, the clocks, and the ways to forfeit. It knows no game."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from adapters.agents.contestant import RESIGN, Clock, Limits, Player, Turn
+from adapters.agents.contestant import RESIGN, Contestant, Limits, Prompt, TimeLeft
 from adapters.agents.engines.pool import Cancelled
-from adapters.agents.search.games import Game
+from adapters.agents.engines.protocols import open_player
+from adapters.agents.search.games import Playout
+from adapters.games.game import game_named
+from adapters.games.referee import Outcome
 from adapters.records.history import History
+from adapters.support.processes import EngineCommand
 from explain.errors import EvaluatorError, InputError
-from explain.position import Colour
-
-OTHER: dict[Colour, Colour] = {"black": "white", "white": "black"}
+from explain.position import Colour, Ending, Position, opponent
 
 
 class Conduct(NamedTuple):
@@ -25,57 +27,59 @@ class Conduct(NamedTuple):
     patience: float
 
 
-class Outcome(NamedTuple):
-    winner: Colour | None
-    termination: str
-    detail: str = ""
-    margin: float | None = None
-
-
 class Lost(Exception):
     """A player has resigned or forfeited."""
 
     def __init__(self, loser: Colour, termination: str, detail: str) -> None:
-        self.outcome = Outcome(OTHER[loser], termination, detail)
+        self.outcome = Outcome(opponent(loser), termination, detail)
 
 
 class Table:
     def __init__(
         self,
         opening: History,
-        players: dict[Colour, Player],
+        players: dict[Colour, Contestant],
         limits: dict[Colour, Limits],
         conduct: Conduct,
         stopped: Callable[[], bool],
+        scorer: EngineCommand | None = None,
     ) -> None:
-        self.history, self.players, self.game = opening, players, Game(opening.position())
+        self.history, self.players, self.game = opening, players, Playout(opening.position())
         self.chances: list[float | None] = [None] * opening.ply
         """At each move, the mover's own estimate of its chance."""
         self.seconds: list[float | None] = [None] * opening.ply
         self.broken: set[Colour] = set()
         """The players that must be started afresh for another game."""
-        self._limits, self._conduct, self._stopped = limits, conduct, stopped
-        self._clocks = {colour: Clock(own.clock, own.increment) for colour, own in limits.items() if own.clock}
+        self._limits, self._conduct, self._stopped, self._scorer = limits, conduct, stopped, scorer
+        self.has_scorer = scorer is not None
+        self._clocks = {colour: TimeLeft(own.clock, own.increment) for colour, own in limits.items() if own.clock}
         self._hopeless_moves = dict.fromkeys(players, 0)
+
+    @property
+    def position(self) -> Position:
+        return self.game.position
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.game.ending
 
     @property
     def at_limit(self) -> bool:
         return self.history.ply >= self._conduct.max_moves
 
-    def play(self, seed: int, conclude: Callable[["Table"], Outcome]) -> Outcome:
-        """`conclude` judges a game that has ended on the board or reached the move limit."""
+    def play(self, seed: int) -> Outcome:
         try:
             for colour, player in self.players.items():
                 with self.forfeiting(colour):
                     player.begin(self.history, seed)
-            while not (self.game.verdict or self.at_limit):
+            while not (self.ending or self.at_limit):
                 self.turn()
-            return conclude(self)
+            return game_named(self.history.game).referee.conclude(self)
         except Lost as lost:
             return lost.outcome
 
     def turn(self, *, cleanup: bool = False) -> None:
-        position = self.game.position
+        position = self.position
         colour, player = position.mover, self.players[position.mover]
         allowed, clock = self._allowed_seconds(colour), self._clocks.get(colour)
         with self.forfeiting(colour):
@@ -85,7 +89,7 @@ class Table:
             def overdue() -> bool:
                 return time.monotonic() - started > allowed or self._stopped()
 
-            reply = player.choose(Turn(self.history, self.game.positions, self._clocks, overdue, cleanup))
+            reply = player.choose(Prompt(self.history, self.game.positions, self._clocks, overdue, cleanup))
             used = time.monotonic() - started
             if overdue():
                 raise Cancelled
@@ -103,6 +107,19 @@ class Table:
         self.seconds.append(round(used, 3))
         self.chances.append(reply.win)
         self._give_up_if_hopeless(colour, reply.win)
+
+    def opinions(self, statuses: Sequence[str]) -> list[list[list[str]]]:
+        """A player who cannot name the stones of the first status has no opinion."""
+        answers = []
+        if self._scorer:
+            with closing(open_player(self.history.game, self._scorer, Limits())) as scorer:
+                scorer.begin(self.history, 0)
+                answers.append([scorer.stones(status) for status in statuses])
+        for colour, player in () if self._scorer else self.players.items():
+            with suppress(Lost), self.forfeiting(colour):  # The game is over, so a crash only costs a say in the count.
+                player.observe(self.history)
+                answers.append([player.stones(status) for status in statuses])
+        return [[names or [] for names in answer] for answer in answers if answer[0] is not None]
 
     @contextmanager
     def forfeiting(self, colour: Colour) -> Iterator[None]:
@@ -123,5 +140,5 @@ class Table:
     def _give_up_if_hopeless(self, colour: Colour, win: float | None) -> None:
         below, after = self._conduct.resign_below, self._conduct.resign_after
         self._hopeless_moves[colour] = self._hopeless_moves[colour] + 1 if win is not None and win < below else 0
-        if self._hopeless_moves[colour] >= after and not self.game.verdict:
+        if self._hopeless_moves[colour] >= after and not self.ending:
             raise Lost(colour, "resignation", f"{colour} gave itself less than {below:.1%} for {after} moves")

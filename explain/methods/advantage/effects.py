@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from explain.evidence import Evidence, Verdict
 from explain.explanation import NOT_REACHED
 from explain.method import Findings, Probe
 from explain.position import Edit
@@ -14,7 +15,7 @@ DECIMALS = 4
 class Effect(NamedTuple):
     raw: float
     """Positive if the edit harms the move."""
-    evidence: dict[str, Any]
+    evidence: Evidence
 
 
 @dataclass(slots=True)
@@ -60,12 +61,12 @@ def as_findings(trials: Iterable[Trial], effects: Mapping[str, Effect], full_sca
     )
 
 
-def flatness(effects: Mapping[str, Effect]) -> list[str]:
+def flatness(effects: Mapping[str, Effect]) -> list[Verdict]:
     """The verdict "flat", if nothing but the opponent's threats changes the move's standing by much."""
     matters = any(effect.evidence["telling"] and effect.evidence["role"] != "threat" for effect in effects.values())
     return [] if matters else ["flat"]
 
 
-def rounded(**numbers: float | None) -> dict[str, float]:
-    """Without those that are unknown."""
+def rounded(**numbers: float | None) -> Any:
+    """Without those that are unknown, to be merged into a typed dict."""
     return {name: round(float(number), DECIMALS) for name, number in numbers.items() if number is not None}

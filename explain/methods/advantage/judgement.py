@@ -1,9 +1,10 @@
 """What the evaluator makes of the move itself: how it compares, what punishes it, and which tactics it holds."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from explain.errors import InputError
+from explain.evidence import Assessment, Continuation, Tactic, Verdict
 from explain.method import Question
 from explain.methods.advantage.effects import rounded
 from explain.position import Position
@@ -20,15 +21,16 @@ class Option(NamedTuple):
     win: float | None = None
     lead: float | None = None
 
-    def as_record(self) -> dict[str, Any]:
-        numbers = rounded(value=self.value, win=self.win, lead=self.lead)
-        return {"move": self.line[0], "line": list(self.line), **numbers}
+    def as_record(self) -> Continuation:
+        record = Continuation(move=self.line[0], line=list(self.line))
+        record.update(rounded(value=self.value, win=self.win, lead=self.lead))
+        return record
 
 
-def judge(question: Question, move: Option, rival: Option | None, *, disliked: bool, forced: bool) -> dict[str, Any]:
+def judge(question: Question, move: Option, rival: Option | None, *, disliked: bool, forced: bool) -> Assessment:
     """`rival` is the move to compare with, or else the best of the others."""
     position = question.position
-    found: dict[str, Any] = {"lead_unit": position.lead_unit, "move": move.as_record()}
+    found: Assessment = {"lead_unit": position.lead_unit, "move": move.as_record()}
     is_mistake = False
     if rival:
         pairs = {name: (getattr(move, name), getattr(rival, name)) for name in ("value", "win", "lead")}
@@ -38,18 +40,23 @@ def judge(question: Question, move: Option, rival: Option | None, *, disliked: b
         is_mistake = margin["value"] < 0 and (margin.get("win", 0) <= -_MISTAKE_IN_CHANCES or disliked)
         is_mistake &= margin.get("win", 0) < 0 or margin.get("lead", 0) < 0
     only = int(position.legal.sum()) == 1
-    verdicts = {"only": only, "forced": forced and not only, "disliked": disliked, "mistake": is_mistake}
+    verdicts: dict[Verdict, bool] = {
+        "only": only,
+        "forced": forced and not only,
+        "disliked": disliked,
+        "mistake": is_mistake,
+    }
     found["verdicts"] = [name for name, holds in verdicts.items() if holds]
     found["motifs"] = list(_motifs(position, move.line))
     return found
 
 
-def _motifs(position: Position, line: tuple[str, ...]) -> Iterator[dict[str, Any]]:
+def _motifs(position: Position, line: tuple[str, ...]) -> Iterator[Tactic]:
     for ply, name in enumerate(line[:_MOTIF_PLIES]):
         try:
             move = position.parse_move(name)
         except InputError:
             return
         for motif in position.motifs(move):
-            yield {**motif._asdict(), "points": list(motif.points), "move": name, "ply": ply}
+            yield Tactic(name=motif.name, points=list(motif.points), text=motif.text, move=name, ply=ply)
         position = position.play(move)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from explain.evaluation import Request
+from explain.evidence import Assessment, Evidence, Role
 from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
 from explain.methods.advantage.judgement import Option, judge
@@ -40,7 +40,7 @@ class OnePass:
         self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move)]
         self._groups = [Trial(edit) for edit in question.position.group_edits(question.move)]
         self._sequels: dict[int, Probe] = {}
-        self._assessments: dict[int, dict[str, Any]] = {}
+        self._assessments: dict[int, Assessment] = {}
         self._threats: dict[str, float] = {}
         self.planned = 3 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
 
@@ -133,12 +133,12 @@ class OnePass:
             assert edit.position
             raw = row.drop if row.drop >= 0 else row.drop * against
             if edit.occupied:
-                role = "for" if raw >= 0 else "against"
+                role: Role = "for" if raw >= 0 else "against"
             else:
                 role = "open" if raw > 0 and row.diversion < raw else "threat"
                 if role == "threat" and row.diversion >= _THREAT:
                     self._threats[edit.point] = row.diversion
-            evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
+            evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
             evidence |= {"best": edit.position.move_name(row.best), "change": round(-row.drop, 4)}
             evidence |= {"value_before": shift.value_before, "probability_before": shift.probability_before}
             if is_legal:
@@ -154,7 +154,7 @@ class OnePass:
         known = next(trial.effect for trial in self._trials if trial.edit is control) or effect
         return effect._replace(raw=math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw))
 
-    def _assessment(self) -> dict[str, Any]:
+    def _assessment(self) -> Assessment:
         """Kept until another sequel is answered, since motifs take time to find."""
         answered = sum(bool(probe.result) for probe in self._sequels.values())
         if answered not in self._assessments:
@@ -163,11 +163,10 @@ class OnePass:
             name = question.position.move_name
             move, rival = self._option(question.move), None if self._rival is None else self._option(self._rival)
             probability = self._policy(self._original)[name(question.move)]
-            self._assessments[answered] = {
-                **rounded(value=move.value, probability=probability, win=original.win, lead=original.lead),
-                "best": name(int(np.nanargmax(self._values))),
-                **judge(question, move, rival, disliked=self._is_disliked, forced=probability >= _FORCED),
-            }
+            found: Assessment = rounded(value=move.value, probability=probability, win=original.win, lead=original.lead)
+            found["best"] = name(int(np.nanargmax(self._values)))
+            found |= judge(question, move, rival, disliked=self._is_disliked, forced=probability >= _FORCED)
+            self._assessments[answered] = found
         return self._assessments[answered]
 
     def _option(self, move: int) -> Option:

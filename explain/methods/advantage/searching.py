@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from explain.evaluation import Request
+from explain.evidence import Assessment, Evidence, Role
 from explain.method import Findings, Probe, Question
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
 from explain.methods.advantage.judgement import judge
@@ -141,7 +142,7 @@ class Searching:
                 totals[key] += size / len(pairs)
         return totals
 
-    def _assessment(self, effects: dict[str, Effect]) -> dict[str, Any]:
+    def _assessment(self, effects: dict[str, Effect]) -> Assessment:
         move, rival = self._roots[_ROOT].read()
         assert move
         best = max(filter(None, [move, rival, option(self._best)]), key=lambda choice: choice.value)
@@ -150,7 +151,8 @@ class Searching:
         forced = bool(not self._best and rival and own - prospects(rival, self._temperature) >= _FORCED)
         judged = judge(self._question, move, rival, disliked=disliked, forced=forced)
         judged["verdicts"] += flatness(effects)
-        return {**rounded(value=move.value, win=best.win, lead=best.lead), "best": best.line[0], **judged}
+        numbers: Assessment = rounded(value=move.value, win=best.win, lead=best.lead)
+        return {**numbers, "best": best.line[0], **judged}
 
 
 def _net(changes: dict[Edit, Change]) -> dict[Edit, Change]:
@@ -172,17 +174,17 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
     terms |= {part: min(1.0, parts.get((edit.point, part), 0)) for part in _PARTS}
     size, helps = sum(WEIGHTS[name] * term for name, term in terms.items()), measured.harm < -_NOISE
     if edit.occupied:
-        role = "against" if helps else "for"
+        role: Role = "against" if helps else "for"
     else:
         role = (
             "open" if not helps and _is_needed(edit, before, after, max(terms[part] for part in _PARTS)) else "threat"
         )
-    evidence: dict[str, Any] = {"edit": edit.note, "condition": edit.condition, "role": role}
+    evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role}
     evidence |= {"legal": bool(after.move), "telling": measured.is_telling, "terms": rounded(**terms)}
     for suffix, (move, rival) in (("_before", before), ("", after)):
         if move:
             numbers = rounded(value=move.value, win=move.win, margin=move.value - rival.value if rival else None)
-            evidence |= {name + suffix: number for name, number in numbers.items()}
+            evidence |= cast(Evidence, {name + suffix: number for name, number in numbers.items()})
     if any(after):
         evidence["best"] = max(filter(None, after), key=lambda choice: choice.value).line[0]
     return Effect(-size if helps else size, evidence)

@@ -3,7 +3,9 @@
 import json
 from contextlib import suppress
 
-from adapters.agents.engines import uci_lines
+from adapters.agents.engines.uci import lines as uci_lines
+from adapters.games.game import game_named
+from adapters.games.go.history import GoHistory
 from engine_proxy.fronts.gtp import info, lizzie
 from engine_proxy.fronts.gtp import mirror as gtp_mirror
 from engine_proxy.fronts.gtp.engine_view import read_view
@@ -56,7 +58,7 @@ def gtp(dice, folder):
             text = text.replace("@", dice.choice("ABCDE") + dice.choice("12345"), 1)
         return as_line(dice, sometimes_spoilt(dice, text, 0.15))
 
-    mirror, gui, exchanges = gtp_mirror.Mirror(folder), Gui("auto"), []
+    mirror, gui, exchanges = gtp_mirror.GtpMirror(GoHistory(), folder), Gui("auto"), []
     replies = Replies(mirror.follow)
     for asked, answer in dice.choices(GTP, k=dice.randint(1, 8)):
         if (command := parse_command(line(asked))) is None:
@@ -76,7 +78,7 @@ def gtp(dice, folder):
 
 
 def uci(dice):
-    mirror, printed = uci_mirror.Mirror(), []
+    mirror, printed = uci_mirror.UciMirror(game_named("chess")), []
     for text in dice.choices(UCI_COMMANDS + UCI_OUTPUT, k=dice.randint(1, 8)):
         line = as_line(dice, sometimes_spoilt(dice, text))
         if text in UCI_COMMANDS:

@@ -22,7 +22,7 @@ _ROWS = 6
 """Multiplied at once. Their sums fill 12 of AVX2's 16 registers."""
 
 
-class Ending(NamedTuple):
+class Epilogue(NamedTuple):
     """raw = sums + bias + vector + residual, and gated = activation(raw * scale + offset). An array may be empty."""
 
     terms: Floats
@@ -58,9 +58,9 @@ def convolve(
     gated: Floats,
     activation: int,
 ) -> None:
-    """The last arguments are those of an `Ending`, which Python would be slow to pass whole."""
+    """The last arguments are those of an `Epilogue`, which Python would be slow to pass whole."""
     count, height, width, _ = x.shape
-    ending, sums = Ending(terms, vector, residual, raw, gated, activation), scratch[: height * width * WIDTH]
+    ending, sums = Epilogue(terms, vector, residual, raw, gated, activation), scratch[: height * width * WIDTH]
     if way == WINOGRAD:
         _winograd(x, weights, sums, scratch[len(sums) :], ending)
         return
@@ -129,7 +129,7 @@ def _tile_rows(count: int, height: int, width: int) -> int:
 
 
 @helper
-def _winograd(x: Floats, weights: Floats, sums: Floats, scratch: Floats, ending: Ending) -> None:
+def _winograd(x: Floats, weights: Floats, sums: Floats, scratch: Floats, ending: Epilogue) -> None:
     count, height, width, channels = x.shape
     rows = _tile_rows(count, height, width)
     tile, scratch = scratch[: _SAMPLES * WIDTH], scratch[_SAMPLES * WIDTH :]
@@ -215,7 +215,7 @@ def _gather_tile(products: Floats, start: int, tile: Floats) -> None:
 
 
 @helper
-def _finish(sums: Floats, position: int, strip: int, ending: Ending) -> None:
+def _finish(sums: Floats, position: int, strip: int, ending: Epilogue) -> None:
     terms, vector, residual, raw, gated, activation = ending
     points, channels, first = len(sums) // WIDTH, terms.shape[1], strip * WIDTH
     bias, scale, offset = load(terms, first), load(terms, channels + first), load(terms, 2 * channels + first)

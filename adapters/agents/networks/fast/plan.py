@@ -13,7 +13,7 @@ class Stage(msgspec.Struct, tag=True):
 
 
 class Layer(msgspec.Struct, tag=True):
-    """Strings name tensors, and an empty one means none. `convolution.Ending` says what they are for."""
+    """Strings name tensors, and an empty one means none. `convolution.Epilogue` says what they are for."""
 
     way: int
     height: int

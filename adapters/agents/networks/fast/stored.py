@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from adapters.agents.networks.fast.plan import Plan
-from adapters.sealed import read_sealed, seal
+from adapters.support.cache import read_sealed, seal
 
 if TYPE_CHECKING:
     from onnx import ModelProto

@@ -1,14 +1,15 @@
 """KataGo's encodings. Numba is imported only once a position is encoded."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from adapters.agents.networks.encoding import GoEncoding
-from adapters.agents.networks.family import Compact
-from adapters.agents.networks.katago.model import GLOBALS, METADATA, PLANES
+from adapters.agents.networks.family import Compact, Contract
+from adapters.agents.networks.go_encoding import GoEncoding
+from adapters.agents.networks.katago.model import GLOBALS, METADATA, PLANES, Header
 from adapters.agents.networks.katago.profiles import metadata
 
 if TYPE_CHECKING:
@@ -41,3 +42,8 @@ def encoding_name(human: bool, suicide_pass_alive: bool) -> str:
 
 
 KATAGO_ENCODINGS = {encoding_name(*flags): KataGoEncoding(*flags) for flags in product((False, True), repeat=2)}
+
+
+def contract(header: Header) -> Contract:
+    name = re.sub(r"-s\d+M?(-d\d+M?)?$", "", header.name)
+    return Contract(name, encoding_name(header.human, header.suicide_pass_alive), ("policy", "value", "lead"))

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from adapters.agents.agent import EngineCommand
 from adapters.agents.networks.command_line import config_lines, first_file, flag_values, is_program
+from adapters.support.processes import EngineCommand
 
 _SETTING = re.compile(r'\s*(\w+)\s*=\s*"?([^"#]*)')
 _INCLUDE = re.compile(r"""@include[\s=]+["']?([^"'#]*)""")

@@ -5,10 +5,9 @@ from functools import partial
 
 from onnx import ModelProto
 
-from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.family import BoardSize, Contract, Network
 from adapters.agents.networks.graph import Graph
-from adapters.agents.networks.katago import family, reader
+from adapters.agents.networks.katago import encoding, reader
 from adapters.agents.networks.katago.model import LEAD, USUAL_LEAD_MULTIPLIER, Header
 from adapters.agents.networks.model_file import ModelError, damaged, unsupported
 from adapters.agents.networks.onnx_files import loading
@@ -51,7 +50,7 @@ def read(model: ModelProto) -> Network:
     )
     masked = any("InputMask" in node.input for node in model.graph.node)
     pads = masked and facts.get("build.requireExactNNLen") != "true"
-    contract = family.contract(header)._replace(size=(shape[3], shape[2]), pads=pads)
+    contract = encoding.contract(header)._replace(size=(shape[3], shape[2]), pads=pads)
     scale = _number(facts, "postProcess.outputScaleMultiplier", 1)
     return Network(contract, partial(_build, model, contract, scale, header.lead_multiplier))
 
@@ -90,7 +89,10 @@ def _number(facts: dict[str, str], key: str, default: float) -> float:
 def _build(model: ModelProto, contract: Contract, scale: float, lead_multiplier: float, size: BoardSize) -> Graph:
     """A smaller board lies in the top left corner of the model's."""
     graph, (width, height) = Graph(*size), contract.size or size
-    given = {name: graph.input(name, *shape) for name, shape in ENCODINGS[contract.encoding].shapes(size).items()}
+    given = {
+        name: graph.input(name, *shape)
+        for name, shape in encoding.KATAGO_ENCODINGS[contract.encoding].shapes(size).items()
+    }
     planes = graph.node("Pad", given["planes"], graph.integers(*[0] * 6, height - graph.height, width - graph.width))
     inputs = {"InputSpatial": planes, "InputMask": graph.gather(planes, [0])}
     for theirs, ours in (("InputGlobal", "globals"), ("InputMeta", "metadata")):

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from adapters.games.go.area import find_owners
 from adapters.games.go.board import BOTH, EMPTY, Stones, label_chains, load
 from adapters.games.go.ladders import mark_ladders
-from adapters.support.compiled import Record, kernel
+from adapters.support.compiled import Struct, kernel
 
 Flags = NDArray[np.uint8]
 
@@ -22,7 +22,7 @@ NO_AREA, PLAIN_AREA, TAXED_AREA = range(3)
 
 @kernel
 def fill_planes(
-    board: Record, search: Record, area: Record, stones: Stones, facts: NDArray[np.int64], planes: Flags
+    board: Struct, search: Struct, area: Struct, stones: Stones, facts: NDArray[np.int64], planes: Flags
 ) -> None:
     """`planes` is [board, plane, point] and starts as zeros.
 

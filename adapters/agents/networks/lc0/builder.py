@@ -9,7 +9,7 @@ from adapters.agents.networks.family import BoardSize
 from adapters.agents.networks.graph import Graph
 from adapters.agents.networks.layers import Activation, Dense
 from adapters.agents.networks.lc0 import model, moves
-from adapters.agents.networks.lc0.encoding import PLANES
+from adapters.agents.networks.lc0.input_formats import PLANES
 from adapters.agents.networks.tower import flat_features, tower
 
 _OLD_EPSILON, _EPSILON = 1e-6, 1e-3

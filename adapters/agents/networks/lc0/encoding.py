@@ -1,41 +1,18 @@
 """lc0's input formats."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adapters.agents.networks.encoding import Encoding
 from adapters.agents.networks.family import BoardSize, Compact
+from adapters.agents.networks.lc0.input_formats import INPUT_FORMATS, PLANES, InputFormat
 from adapters.agents.networks.lc0.moves import POLICY_SIZE
 
 if TYPE_CHECKING:
     from adapters.games.chess.position import ChessPosition
-
-PLANES = 112
-
-
-class InputFormat(NamedTuple):
-    castling_rooks: bool = True
-    """Castling rights are shown as the squares of rooks."""
-    canonical: bool = True
-    """The board is turned to a standard orientation, and history stops at an irreversible move."""
-    clock_scale: float = 0.01
-    repetitions_only: bool = False
-    shows_colour: bool = False
-    """In a canonical format. The others always show it."""
-
-
-INPUT_FORMATS = {
-    1: InputFormat(castling_rooks=False, canonical=False, clock_scale=1),
-    2: InputFormat(canonical=False, clock_scale=1),
-    3: InputFormat(clock_scale=1),
-    4: InputFormat(),
-    5: InputFormat(repetitions_only=True),
-    132: InputFormat(shows_colour=True),
-    133: InputFormat(repetitions_only=True, shows_colour=True),
-}
 
 
 class Lc0Encoding(Encoding):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import platformdirs
 
-from adapters.agents.agent import EngineCommand
 from adapters.agents.networks.command_line import config_lines, could_be_weights, first_file, flag_values, is_program
-from adapters.agents.networks.lc0.family import LC0
 from adapters.agents.networks.model_file import unpacked
+from adapters.support.processes import EngineCommand
 from explain.errors import EvaluatorError
 
+LC0_MAGIC = b"\x0d\xc0\x01\x00\x00"
 _AUTODISCOVER, _BUILT_IN = "<autodiscover>", "<built in>"
 _BACKENDS_WITHOUT_NETWORK = ("random", "trivial")
 _LEAST_DISCOVERED_BYTES = 500_000
@@ -51,7 +51,7 @@ def _discovered(engine: EngineCommand) -> Path | None:
                     files.append((path.stat().st_mtime, path))
         for _, path in sorted(files, reverse=True):
             with suppress(EvaluatorError), unpacked(path) as content:
-                if LC0.recognises(content.read(16)):
+                if content.read(len(LC0_MAGIC)) == LC0_MAGIC:
                     return path
     return None
 

@@ -6,7 +6,7 @@ from onnx import ModelProto
 
 from adapters.agents.networks.family import BoardSize, Contract, Network
 from adapters.agents.networks.graph import Graph
-from adapters.agents.networks.lc0.encoding import PLANES
+from adapters.agents.networks.lc0.input_formats import PLANES
 from adapters.agents.networks.lc0.moves import POLICY_SIZE
 from adapters.agents.networks.model_file import ModelError
 from adapters.agents.networks.onnx_files import loading

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.agents.networks.layers import Floats
-from adapters.agents.networks.lc0.encoding import PLANES, InputFormat
+from adapters.agents.networks.lc0.input_formats import PLANES, InputFormat
 from adapters.agents.networks.lc0.moves import PolicyMove, policy_moves
 from adapters.games.chess.moves import MOVE_TABLE
 

@@ -6,7 +6,8 @@ from adapters.agents.networks.family import Contract, Network
 from adapters.agents.networks.layers import Activation, Attention, Dense, Norm
 from adapters.agents.networks.lc0 import model, onnx_export
 from adapters.agents.networks.lc0.builder import build_graph
-from adapters.agents.networks.lc0.encoding import INPUT_FORMATS, PLANES, encoding_name
+from adapters.agents.networks.lc0.encoding import encoding_name
+from adapters.agents.networks.lc0.input_formats import INPUT_FORMATS, PLANES
 from adapters.agents.networks.lc0.moves import POLICY_SIZE
 from adapters.agents.networks.lc0.tensors import convolution, dense, exists, norm, tensor
 from adapters.agents.networks.model_file import Content, ModelError, damaged, unsupported

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.agents.networks.encoding import GoEncoding
 from adapters.agents.networks.family import Compact
+from adapters.agents.networks.go_encoding import GoEncoding
 
 if TYPE_CHECKING:
     from adapters.games.go.position import GoPosition

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from adapters.agents.agent import EngineCommand
 from adapters.agents.networks.command_line import first_file, flag_values, is_program
+from adapters.support.processes import EngineCommand
 
 
 def find_network(engine: EngineCommand) -> Path | None:

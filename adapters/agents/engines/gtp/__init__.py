@@ -1,0 +1,1 @@
+"""Engines that speak GTP, which is the protocol of the Go board."""

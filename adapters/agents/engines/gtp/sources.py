@@ -1,0 +1,202 @@
+"""The ways to get move values out of a GTP engine, best first. Each asks about the position on the engine's board."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from adapters.agents import action_values
+from adapters.agents.agent import Agent
+from adapters.agents.engines.gtp.client import GtpClient, Refused
+from adapters.games.go.coordinates import move_index
+from adapters.games.go.position import GoPosition
+from explain.errors import InputError
+from explain.evaluation import Result
+
+_STALL_SECONDS = 5.0
+"""An analysis whose visits stop growing for this long has met a limit of the engine's own."""
+_LEAST_POLICY = 5e-7
+"""Half the last digit that `kata-raw-nn` prints."""
+_HOPELESS_KOMI = 60.5
+_WINRATE = re.compile(r" winrate (\S+)")
+_VISITS = re.compile(r" visits (\d+)")
+_SCORE = re.compile(r"([BW])\+(\d+\.?\d*)")
+_POINT = re.compile(r"[A-Z]\d+|pass", re.IGNORECASE)
+
+
+class Asking(NamedTuple):
+    client: GtpClient
+    position: GoPosition
+    agent: Agent
+    cancelled: Callable[[], bool]
+
+    @property
+    def colour(self) -> str:
+        return self.position.mover[0]
+
+    def ask(self, command: str) -> str:
+        return self.client.ask(command, self.cancelled)
+
+    def move(self, name: str) -> int:
+        return move_index(name, *self.position.terms.grid)
+
+    def choice(self, move: str) -> int:
+        """The engine's favourite. If that is illegal, the engine has judged some other position than ours."""
+        if move.lower() == "resign":
+            raise InputError(f"{self.client.name} resigns here, and names no move")
+        if not self.position.legal[index := self.move(move)]:
+            raise InputError(f"{self.client.name} wants {move}, and cannot be told that the rules forbid it")
+        return index
+
+
+class Source(NamedTuple):
+    commands: tuple[str, ...]
+    """What the engine must list; the first names the source."""
+    read: Callable[[Asking], Result]
+    gives: str
+    unit: str = "logit"
+    temperature: float = 1.0
+    counts_visits: bool = False
+    one_core: bool = False
+    """Other engines bring their own threads or a GPU, so one process of them is enough."""
+    prepare: Callable[[GtpClient, Agent], None] = lambda client, agent: None
+
+
+def _raw_network(asking: Asking) -> Result:
+    """Needs Black to move, since most versions take no colour."""
+    size, rows = asking.position.terms.grid.size, []
+    # `all` would put empty lines inside the reply.
+    for symmetry in range(8 if asking.agent.symmetries else 1):
+        words = asking.ask(f"kata-raw-nn {symmetry}").split()
+        start = words.index("policy") + 1
+        named = [words[words.index(key) + 1] for key in ("policyPass", "whiteLoss", "noResult", "whiteLead")]
+        rows.append([*words[start : start + size], *named])
+    numbers = np.array(rows, np.float32)
+    logits = np.log(np.fmax(numbers[:, : size + 1], _LEAST_POLICY)).mean(axis=0)
+    win, no_result, white_lead = numbers[:, size + 1 :].mean(axis=0).tolist()
+    return Result(np.where(asking.position.legal, logits, np.float32("nan")), win + no_result / 2, -white_lead)
+
+
+def _kata_search(asking: Asking) -> Result:
+    return _analyse(asking, f"kata-search_analyze_cancellable {asking.colour} interval 500 minmoves 999", 1, ends=True)
+
+
+def _kata_analysis(asking: Asking) -> Result:
+    return _analyse(asking, f"kata-analyze {asking.colour} interval 2 minmoves 999", 1)
+
+
+def _lz_analysis(asking: Asking) -> Result:
+    return _analyse(asking, f"lz-analyze {asking.colour} 2", 10_000)  # Pachi needs the interval, and takes no more.
+
+
+def _analyse(asking: Asking, command: str, certainty: int, ends: bool = False) -> Result:
+    """`certainty` is how the dialect writes 100%. Unless the search `ends` by itself, it is stopped at the budget."""
+    latest, most, grew = "", 0, time.monotonic()
+    with closing(asking.client.stream(command, asking.cancelled)) as lines:
+        for line in lines:
+            if line.startswith("info "):
+                latest, visits = line, sum(map(int, _VISITS.findall(line)))
+                if visits > most:
+                    most, grew = visits, time.monotonic()
+                if not ends and (visits >= max(1, asking.agent.visits) or time.monotonic() - grew > _STALL_SECONDS):
+                    break
+    return read_analysis(asking, latest, certainty)
+
+
+def read_analysis(asking: Asking, line: str, certainty: int) -> Result:
+    entries = []
+    for text in line.split("info ")[1:]:
+        head, _, variation = text.partition(" pv ")
+        words = head.split()
+        entries.append((dict(zip(words[::2], words[1::2], strict=False)), variation))
+    if not entries:
+        raise InputError(f"the analysis of {asking.client.name} names no move")
+    best, variation = min(entries, key=lambda entry: int(entry[0].get("order", 0)))
+    asking.choice(best["move"])
+    moves = {asking.move(fields["move"]): fields for fields, _ in entries}
+    values = action_values.from_visits(
+        asking.position,
+        {move: int(fields["visits"]) for move, fields in moves.items()},
+        {move: float(fields["prior"]) / certainty for move, fields in moves.items() if "prior" in fields},
+    )
+    lead = float(best["scoreLead"]) if "scoreLead" in best else None
+    return Result(values, float(best["winrate"]) / certainty, lead, tuple(filter(_POINT.fullmatch, variation.split())))
+
+
+def reports_for_opponent(client: GtpClient, colour: str) -> bool:
+    """KataGo's config may fix the point of view, and no command tells. A game that cannot be lost does."""
+    command, half = ("lz-analyze", 5000) if client.knows("lz-analyze") else ("kata-analyze", 0.5)
+    client.ask_all(["clear_board", f"komi {_HOPELESS_KOMI if colour == 'white' else -_HOPELESS_KOMI}"])
+    with closing(client.stream(f"{command} {colour[0]} 1")) as lines:
+        return next((float(found[1]) < half for line in lines if (found := _WINRATE.search(line))), False)
+
+
+def _move_values(asking: Asking) -> Result:
+    """GNU Go lists the moves that it found a reason for. The others are worth nothing to it."""
+    chosen = asking.choice(asking.ask(f"reg_genmove {asking.colour}"))
+    # Only the next reply shows that an empty list has ended.
+    counting = "estimate_score" if asking.client.knows("estimate_score") else "name"
+    values, count = asking.client.ask_all(["all_move_values", counting], asking.cancelled)
+    words, lead = values.split(), None
+    if score := _SCORE.match(count):
+        lead = float(score[2]) * (1 if score[1].lower() == asking.colour else -1)
+    listed = {asking.move(move): float(value) for move, value in zip(words[::2], words[1::2], strict=True)}
+    # The list is rounded, and lacks the pass and the moves that only fill liberties.
+    listed[chosen] = max(listed.values(), default=0) + 0.01
+    return Result(
+        action_values.with_floor(asking.position, listed, 0), None, lead, (asking.position.move_name(chosen),)
+    )
+
+
+def _chosen_move(asking: Asking) -> Result:
+    if asking.client.knows("reg_genmove"):
+        move = asking.ask(f"reg_genmove {asking.colour}")
+    else:
+        move = asking.ask(f"genmove {asking.colour}")
+        asking.ask("clear_board")  # Or it might ponder for ever.
+    chosen = asking.choice(move)
+    return Result(action_values.from_choice(asking.position, chosen), line=(asking.position.move_name(chosen),))
+
+
+def _prepare_kata(client: GtpClient, agent: Agent) -> None:
+    """A search of just this size, which sees no history, no handicap and no symmetry."""
+    if not client.knows("kata-set-param"):
+        return
+    parameters = {
+        "maxVisits": max(2, agent.visits),
+        "maxPlayouts": 1 << 40,
+        "maxTime": 1e9,
+        "searchFactorWhenWinning": 1,
+        "futileVisitsThreshold": 0,
+        "ponderingEnabled": "false",
+        "delayMoveScale": 0,
+        "ignorePreRootHistory": "true",
+        "rootSymmetryPruning": "false",
+        "analysisWideRootNoise": 0,
+    } | ({"rootNumSymmetriesToSample": 8} if agent.symmetries else {})
+    with suppress(Refused):  # Once it is stated, KataGo no longer raises it for what looks like a handicap.
+        parameters["playoutDoublingAdvantage"] = client.ask("kata-get-param playoutDoublingAdvantage")
+    for name, value in [*(agent.engine.options if agent.engine else ()), *parameters.items()]:
+        with suppress(Refused):  # Older versions know fewer.
+            client.ask(f"kata-set-param {name} {value}")
+
+
+def _prepare_lz(client: GtpClient, agent: Agent) -> None:
+    if client.knows("lz-setoption"):
+        with suppress(Refused):
+            client.ask(f"lz-setoption name visits value {max(1, agent.visits) + 1}")  # The root takes one.
+
+
+RAW_NETWORK = Source(("kata-raw-nn", "kata-set-rules", "set_position"), _raw_network, "its network's policy")
+_SEARCH = Source((), _lz_analysis, "the visits of its search", counts_visits=True, prepare=_prepare_kata)
+SOURCES = (
+    RAW_NETWORK,
+    _SEARCH._replace(commands=("kata-search_analyze_cancellable", "kata-set-param"), read=_kata_search),
+    _SEARCH._replace(commands=("kata-analyze",), read=_kata_analysis),
+    _SEARCH._replace(commands=("lz-analyze",), prepare=_prepare_lz),
+    Source(("all_move_values", "reg_genmove"), _move_values, "its move values", "points", 4.0, one_core=True),
+    Source(("genmove",), _chosen_move, "only the move that it picks", one_core=True),
+)

@@ -1,0 +1,1 @@
+"""Engines that speak UCI, whatever the game."""

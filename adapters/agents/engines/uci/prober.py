@@ -1,0 +1,180 @@
+"""Values moves by asking further processes of a UCI engine."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from adapters.agents.action_values import legal_moves
+from adapters.agents.agent import Agent
+from adapters.agents.engines.pool import SLOW_SECONDS, Prober
+from adapters.agents.engines.uci.client import UciClient
+from adapters.agents.engines.uci.lines import Variation, depth_reached, final_variations, nodes_searched
+from adapters.agents.engines.uci.options import FIXED_OPTIONS, mirrored_options
+from adapters.agents.engines.uci.visits import STATISTICS_OPTION, read_visits
+from adapters.games.dialect import FenPosition
+from adapters.games.game import game_named
+from explain.errors import EvaluatorError, InputError
+from explain.evaluation import Failure, Request, Result
+from explain.explanation import EvaluatorInfo
+from explain.position import Position
+
+NODES = 10_000
+"""The work for a request that wants only the best moves, at effort 1."""
+_FEWEST_NODES = 1000
+_MAX_FORCED_MOVES = 8
+_AMPLE_VARIATIONS = 64
+_USUAL_DEPTH = 5
+_WORK_OF_A_PLY = 3
+
+
+class _Limit(NamedTuple):
+    depth: int
+    nodes: int | None
+    """If set, it takes the place of the depth."""
+
+    def after_one_of(self, moves: int) -> "_Limit":
+        return _Limit(max(1, self.depth - 1), self.nodes and max(_FEWEST_NODES, self.nodes // moves))
+
+
+class UciProber(Prober):
+    searches = True
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent)
+        self._dialect = game_named(agent.game).dialect
+        self._client = UciClient(self.channel)
+
+    def start(self) -> None:
+        client = self._client
+        client.handshake()
+        mirrored = mirrored_options(self.options, client.options)
+        if (variant := mirrored.get("UCI_Variant")) and variant.lower() not in self._dialect.variants:
+            raise EvaluatorError(f"{client.name} is set to play {variant}; only {self._dialect.title} can be explained")
+        for name, value in (mirrored | FIXED_OPTIONS).items():
+            client.set_option(name, value)
+        if STATISTICS_OPTION.lower() in client.options:
+            self._start_counting_visits(mirrored)
+        else:
+            self._start_scoring(mirrored)
+        self.channel.forbid_idling()
+
+    def _start_counting_visits(self, mirrored: dict[str, str]) -> None:
+        self.searches = self.one_core = False
+        self._client.set_option(STATISTICS_OPTION, "true")
+        self._client.set_option("SmartPruningFactor", "0")  # Or it stops once the best move is clear.
+        reason = f"{STATISTICS_OPTION} gives the visits of its search"
+        settings = {"reason": reason, "visits": self.agent.visits, "options": mirrored, "default_seconds": SLOW_SECONDS}
+        self.info = EvaluatorInfo("engine", self._client.name, settings=settings)
+
+    def _start_scoring(self, mirrored: dict[str, str]) -> None:
+        client = self._client
+        multipv = client.options.get("multipv")
+        self._max_variations = (multipv.high or 1) if multipv else 1
+
+        # UCI has no way to declare these two, and engines ignore them without a word.
+        start, poor_move = self._fitted(self._dialect.start.position()), self._dialect.poor_move
+        lines = client.search(start.fen, "depth 2", [poor_move], lambda: False)
+        self._obeys_searchmoves = poor_move in lines[-1].split()[:2]
+        lines = client.search(start.fen, f"depth 9 nodes {_FEWEST_NODES}", [], lambda: False)
+        self._obeys_nodes = 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
+        self._usual_depth = depth_reached(lines, NODES) or _USUAL_DEPTH
+
+        nodes = NODES if self._obeys_nodes else None
+        settings: dict[str, object] = {"depth": self.agent.depth, "nodes": nodes, "options": mirrored}
+        lacks = {
+            "no MultiPV": self._max_variations == 1,
+            f"a MultiPV of only {self._max_variations}": 1 < self._max_variations < _AMPLE_VARIATIONS,
+            "no searchmoves": not self._obeys_searchmoves,
+        }
+        if lacking := " and ".join(what for what, so in lacks.items() if so):
+            reason = f"it has {lacking}, so some moves take a search of their own"
+            settings |= {"reason": reason, "default_seconds": SLOW_SECONDS}
+        else:
+            settings["reason"] = "its search scores any moves at once, with MultiPV and searchmoves"
+        self.info = EvaluatorInfo("engine", client.name, unit="pawns", settings=settings)
+
+    def answer(self, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
+        if ending := request.position.ending:
+            return Failure(ending.reason)
+        try:
+            position = self._fitted(request.position)
+        except InputError as error:
+            return Failure(f"{self._client.name} does not play {error}")
+        if not self.searches:
+            return read_visits(
+                position, self._client.search(position.fen, f"nodes {max(2, self.agent.visits)}", [], cancelled)
+            )
+
+        asked = np.flatnonzero(position.legal).tolist() if request.moves is None else request.moves
+        wanted = {position.move_name(move): move for move in asked if position.legal[move]}
+        if not wanted:
+            return Failure("none of the moves to value is legal")
+        count = min(request.top or len(wanted), len(wanted))
+        variations = self._value(position, wanted, count, self._limit(request), cancelled)
+
+        values = np.full(len(position.legal), np.nan, np.float32)
+        values[[wanted[name] for name in variations]] = [variation.pawns for variation in variations.values()]
+        best = max(variations.values(), key=lambda variation: variation.pawns)
+        return Result(values, best.win, best.pawns, best.moves)
+
+    def _fitted(self, position: Position) -> FenPosition:
+        """Also sets the engine to its game. Raises InputError with the name of what the engine cannot play."""
+        if position.game != self._dialect.start.game:
+            raise InputError(position.game)
+        fitted = self._dialect.fitted(position, self._client.options)
+        for name, value in self._dialect.options(fitted, self._client.options).items():
+            self._client.set_option(name, value)
+        return fitted
+
+    def _limit(self, request: Request) -> _Limit:
+        return _Limit(self.agent.depth, None if request.top is None else max(1, round(NODES * request.effort)))
+
+    def _words(self, limit: _Limit) -> str:
+        """An engine that ignores a limit on nodes gets the depth that takes it about as many."""
+        if limit.nodes is None:
+            return f"depth {limit.depth}"
+        if self._obeys_nodes:
+            return f"nodes {limit.nodes}"
+        return f"depth {max(2, self._usual_depth + round(math.log(limit.nodes / NODES, _WORK_OF_A_PLY)))}"
+
+    def _value(
+        self, position: FenPosition, wanted: dict[str, int], count: int, limit: _Limit, cancelled: Callable[[], bool]
+    ) -> dict[str, Variation]:
+        """At least the best `count` of the wanted moves."""
+        unwanted = int(position.legal.sum()) - len(wanted)
+        found: dict[str, Variation] = {}
+        if not unwanted or self._obeys_searchmoves:
+            found = self._search(position, list(wanted) if unwanted else [], count, limit, cancelled)
+        elif unwanted < len(wanted):
+            found = self._search(position, [], count + unwanted, limit, cancelled)
+        found = {name: variation for name, variation in found.items() if name in wanted}
+        if len(found) < count:
+            remaining = [name for name in wanted if name not in found]
+            for name in remaining:
+                after = position.play(wanted[name])
+                found[name] = self._main_line(after, limit.after_one_of(len(remaining)), cancelled).preceded_by(name)
+        return found
+
+    def _main_line(
+        self, position: FenPosition, limit: _Limit, cancelled: Callable[[], bool], forced_moves: int = 0
+    ) -> Variation:
+        if position.ending:
+            return Variation((), position.ending.lead, position.ending.win)
+        legal = legal_moves(position)
+        for name, variation in self._search(position, [], 1, limit, cancelled).items():
+            if name in legal:
+                return variation
+        if len(legal) > 1 or forced_moves == _MAX_FORCED_MOVES:
+            raise EvaluatorError(f"{self._client.name} gave no score for a legal move in {position.fen}")
+        # Some engines play a forced move without scoring it.
+        name, move = legal.popitem()
+        return self._main_line(position.play(move), limit, cancelled, forced_moves + 1).preceded_by(name)
+
+    def _search(
+        self, position: FenPosition, moves: Sequence[str], count: int, limit: _Limit, cancelled: Callable[[], bool]
+    ) -> dict[str, Variation]:
+        count = min(count, self._max_variations)
+        self._client.set_option("MultiPV", count)
+        return final_variations(self._client.search(position.fen, self._words(limit), moves, cancelled), count)

@@ -1,1 +1,0 @@
-"""Plays games between two players, judges them, and writes them down."""

@@ -1,0 +1,30 @@
+"""`engine-proxy gtp` and `engine-proxy uci`"""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from adapters.games.game import game_over
+from engine_proxy.commands.options import add_proxy_settings, read_settings
+from engine_proxy.config.locate import locate_player
+from engine_proxy.fronts.session import Front
+
+
+def front_for(protocol: str) -> type[Front]:
+    """A handshake waits only for its own front."""
+    if protocol == "gtp":
+        from engine_proxy.fronts.gtp.front import GtpFront
+
+        return GtpFront
+    from engine_proxy.fronts.uci.front import UciFront
+
+    return UciFront
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_proxy_settings(parser)
+    parser.add_argument("--show-hidden", action="store_true", help=SUPPRESS)  # Nibbler passes it to any lc0.
+
+
+def run(arguments: Namespace) -> int:
+    settings = read_settings(arguments, game_over(arguments.command, arguments.variant).name)
+    agent = locate_player(settings, game_over(arguments.command, settings.variant).name)
+    return front_for(arguments.command)(agent, settings).run()

@@ -1,0 +1,63 @@
+"""The parts of a record that say why. They are dicts, so that a record is plain JSON."""
+
+from typing import Literal, TypedDict
+
+Role = Literal["for", "against", "open", "threat"]
+"""A stone or piece speaks for the move or against it. An empty point must stay open for it, or is a threat."""
+
+Verdict = Literal["only", "forced", "disliked", "mistake", "flat"]
+
+
+class Numbers(TypedDict, total=False):
+    """From the mover's side. Those that are unknown are left out."""
+
+    value: float
+    probability: float
+    win: float
+    lead: float
+
+
+class Evidence(Numbers, total=False):
+    """What the edit of one point did. The published methods add the terms of their formulas."""
+
+    edit: str
+    condition: str
+    role: Role
+    legal: bool
+    telling: bool
+    best: str
+    change: float
+    margin: float
+    value_before: float
+    probability_before: float
+    win_before: float
+    margin_before: float
+    terms: dict[str, float]
+
+
+class Continuation(Numbers):
+    move: str
+    line: list[str]
+
+
+class Tactic(TypedDict):
+    """A motif, and the move of the main line that holds it."""
+
+    name: str
+    points: list[str]
+    text: str
+    move: str
+    ply: int
+
+
+class Assessment(Numbers, total=False):
+    """What the evaluator makes of the move in the unedited position."""
+
+    best: str
+    lead_unit: str
+    move: Continuation
+    rival: Continuation
+    margin: Numbers
+    verdicts: list[Verdict]
+    motifs: list[Tactic]
+    threats: list[str]
