@@ -11,9 +11,10 @@ from adapters.records.history import History
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
 from engine_proxy.service.desk import Desk
-from engine_proxy.service.jobs import Explain, Subject
+from engine_proxy.service.jobs import Explain
 from engine_proxy.service.log import Log
 from engine_proxy.service.service import Service
+from engine_proxy.service.subject import Subject
 from explain.errors import InputError
 from explain.evaluation import never
 from explain.explanation import Explanation, Progress

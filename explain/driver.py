@@ -2,27 +2,34 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
+from explain.analysis import Analysis, Option, Scale
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Evaluator, Failure, Request, Result, never
+from explain.evidence import Assessment
 from explain.explanation import Explanation, Progress
+from explain.glance import best_of, glance
 from explain.method import Probe, Question
-from explain.methods import find_method
+from explain.methods import COMPARING_METHODS, find_method
 from explain.position import Position
 from explain.result_cache import ResultCache
+from explain.root import FIRST_EFFORT, Root
 
-_CHOOSING_EFFORT = 3.0
 _CATCH_UP_EVERY = 96
 
 
 class Driver:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator = evaluator
+    def __init__(self, evaluator: Evaluator, analyst: "Driver | None" = None) -> None:
+        """`analyst` searches on behalf of an evaluator that does not."""
+        self.evaluator, self.analyst = evaluator, analyst
         self._cache = ResultCache()
+        self._gives_chances: bool | None = None
 
     def evaluate(self, request: Request) -> Result:
         probe = Probe(request)
@@ -32,9 +39,36 @@ class Driver:
             raise EvaluatorError(f"the position could not be evaluated: {probe.obstacle}")
         return probe.result
 
-    def best_move(self, position: Position) -> int:
+    def results(self, requests: Sequence[Request], stopped: Callable[[], bool] = never) -> list[Result | None]:
+        probes = [Probe(request) for request in requests]
+        deque(self.answer(probes, stopped), maxlen=0)
+        return [probe.result for probe in probes]
+
+    def search(self, requests: Sequence[Request], stopped: Callable[[], bool] = never) -> list[Option | None]:
+        """For each request, the best of its moves, by the best means that this agent has."""
+        if self.evaluator.searches:
+            pairs = zip(requests, self.results(requests, stopped), strict=True)
+            return [result and best_of(request, result) for request, result in pairs]
+        if requests and self.analyst and self.can_search(requests[0].position):
+            return self.analyst.search(requests, stopped)
+        return glance(requests, partial(self.results, stopped=stopped))
+
+    def can_search(self, position: Position) -> bool:
+        """Whether more effort gives a better answer. An agent in Python shows only by answering if it has chances."""
+        if self.analyst and self._gives_chances is None:
+            self._gives_chances = self.evaluate(Request(position)).win is not None
+        return self.evaluator.searches or bool(self._gives_chances)
+
+    def scale(self, position: Position) -> Scale:
+        return Scale(position.lead_unit, self.evaluator.info.temperature)
+
+    def best_move(self, position: Position, history: Hashable = None, effort: float = 1.0) -> int:
         require_unfinished(position)
-        return int(np.nanargmax(self.evaluate(Request(position, top=1, effort=_CHOOSING_EFFORT)).values))
+        request = Request(position, None, 1, FIRST_EFFORT * effort, history)
+        return int(np.nanargmax(self.evaluate(request if self.evaluator.searches else Request(position)).values))
+
+    def root(self, question: Question, stopped: Callable[[], bool]) -> Root:
+        return Root(partial(self.search, stopped=stopped), self.scale(question.position), question)
 
     def explain(
         self,
@@ -48,12 +82,19 @@ class Driver:
         """Once `seconds` have passed or `stopped()` is true, the result is what has been found, marked incomplete."""
         start = time.perf_counter()
         deadline = math.inf if seconds is None else start + seconds
-        position = question.position
-        work = find_method(method)(question, self.evaluator)
+        position, is_judged = question.position, method in COMPARING_METHODS
+
+        def is_over() -> bool:
+            return stopped() or time.perf_counter() > deadline
+
+        root = self.root(question, is_over)
+        work = find_method(method)(question, self.evaluator, root)
         done = total = 0
 
         def explanation(complete: bool = False) -> Explanation:
             findings = work.findings()
+            if root.found and root.is_settled:
+                findings.assessment.update(self._judged(position, root.found, findings.assessment))
             return Explanation(
                 game=position.game,
                 move=position.move_name(question.move),
@@ -68,9 +109,11 @@ class Driver:
                 **findings._asdict(),
             )
 
+        if is_judged and not self.analyst:  # A tree search waits, so that the map is drawn at once.
+            root.begin()
         for probes in work.rounds():
             total += len(probes)
-            for _ in self.answer(probes, lambda: stopped() or time.perf_counter() > deadline):
+            for _ in self.answer(probes, is_over):
                 done += 1
                 if done % _CATCH_UP_EVERY == 0:
                     work.catch_up()
@@ -78,7 +121,17 @@ class Driver:
                     on_progress(Progress(done, max(total, work.planned), explanation))
             if done < total:
                 break
-        return explanation(complete=done == total)
+        if is_judged:
+            root.settle()
+        return explanation(complete=done == total and not (is_judged and root.found is None and is_over()))
+
+    def _judged(self, position: Position, analysis: Analysis, own: Assessment) -> Assessment:
+        if not self.evaluator.searches and "value" in own:  # A record's values are the agent's own action values.
+            values = np.nan_to_num(self.evaluate(Request(position)).values)
+            analysis = analysis.revalued(lambda name: float(values[position.parse_move(name)]))
+        found = analysis.as_assessment()
+        found["verdicts"] += own.get("verdicts", [])
+        return found
 
     def answer(self, probes: Sequence[Probe], stopped: Callable[[], bool] = never) -> Iterator[Probe]:
         """Fills in the probes, and yields each. Equal requests are evaluated once."""

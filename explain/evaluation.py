@@ -1,6 +1,6 @@
 """What the methods need to know about an agent."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from explain.explanation import EvaluatorInfo
@@ -19,6 +19,10 @@ class Request(NamedTuple):
     """If set, values are needed only for this many of the best among `moves`."""
     effort: float = 1.0
     """A multiple of the evaluator's usual work. One that does not search ignores it."""
+    history: Hashable = None
+    """The game's `History` up to the position, for a search that is to know of repetitions. An edit has none."""
+    shows_past: bool = False
+    """Whether a network is shown the latest moves, as it is in play."""
 
 
 class Result(NamedTuple):
@@ -32,6 +36,8 @@ class Result(NamedTuple):
     """The expected margin, in points or pawns."""
     line: tuple[str, ...] = ()
     """The main line, as the protocol writes moves."""
+    mate: int | None = None
+    """In moves, at the end of that line; negative if the mover is mated."""
 
 
 class Failure(NamedTuple):

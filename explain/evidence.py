@@ -1,10 +1,13 @@
 """The parts of a record that say why. They are dicts, so that a record is plain JSON."""
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
+
+DECIMALS = 4
 
 Role = Literal["for", "against", "open", "threat"]
 """A stone or piece speaks for the move or against it. An empty point must stay open for it, or is a threat."""
 
+Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 Verdict = Literal["only", "forced", "disliked", "mistake", "flat"]
 
 
@@ -38,6 +41,7 @@ class Evidence(Numbers, total=False):
 class Continuation(Numbers):
     move: str
     line: list[str]
+    mate_in: NotRequired[int]
 
 
 class Tactic(TypedDict):
@@ -54,10 +58,23 @@ class Assessment(Numbers, total=False):
     """What the evaluator makes of the move in the unedited position."""
 
     best: str
+    grade: Grade
+    mate_in: int
+    effort: float
+    analysed_by: Literal["engine"]
     lead_unit: str
     move: Continuation
     rival: Continuation
+    alternative: Continuation
+    """The best of the other moves, where `rival` is the one that the user named."""
     margin: Numbers
     verdicts: list[Verdict]
     motifs: list[Tactic]
     threats: list[str]
+    story: list[str]
+    """What the move does, in the words of the game's coach."""
+
+
+def rounded(**numbers: float | None) -> Any:
+    """Without those that are unknown, to be merged into a typed dict."""
+    return {name: round(float(number), DECIMALS) for name, number in numbers.items() if number is not None}

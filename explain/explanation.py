@@ -52,6 +52,8 @@ class Explanation:
     chosen_by: str
     """Where the move came from: `engine`, `analysis`, `evaluator`, `played` or `user`."""
     versus: str | None = None
+    reasons: list[str] = field(default_factory=list)
+    """The sentences, as a player reads them. A record of release 0.1.0 has none."""
 
     def top(self, count: int) -> list[str]:
         """The highest-scoring points, best first. Points that score 0 are left out."""

@@ -1,16 +1,18 @@
 """What the driver and the methods expect of each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explain.analysis import Analysis, Heard, Option
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Request, Result
 from explain.evidence import Assessment, Evidence
 from explain.explanation import NOT_REACHED
+from explain.glance import best_of
 from explain.position import Position
 
 _UNVALUED_GAP = 5.0
@@ -27,6 +29,12 @@ class Question:
     chosen_by: str = "user"
     importance: Literal["probability", "value"] = "probability"
     """What `paper` and `sarfa` watch: the move's probability, or its action value."""
+    effort: float = 1.0
+    """One of `EFFORTS`."""
+    history: Hashable = None
+    heard: Heard | None = None
+    analysis: Analysis | None = None
+    """If a review has already made it."""
 
 
 class Probe:
@@ -41,6 +49,11 @@ class Probe:
     @property
     def result(self) -> Result | None:
         return self.answer if isinstance(self.answer, Result) else None
+
+    @property
+    def option(self) -> Option | None:
+        """The best of the moves that a search was asked about."""
+        return best_of(self.request, self.result) if self.result else None
 
     @property
     def obstacle(self) -> str:

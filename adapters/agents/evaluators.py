@@ -9,8 +9,10 @@ from adapters.agents.engines.protocols import open_pool
 from adapters.agents.lookahead import Lookahead
 from adapters.agents.networks.discovery import find_network
 from adapters.agents.networks.katago.engine import find_profile
+from adapters.agents.search.analyst import Analyst
 from adapters.agents.search.evaluator import SearchEvaluator
 from adapters.agents.wrapper import Wrapper
+from explain.driver import Driver
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Evaluator
 
@@ -35,6 +37,16 @@ def open_evaluator(agent: Agent, own: Evaluator | None = None) -> Evaluator:
     if not os.path.lexists(named):
         return _engine(agent, f"the engine's network {named.name} is not on this machine")
     return _network(agent, named, True, f"the engine loads {named.name}")
+
+
+def open_driver(agent: Agent, own: Evaluator | None = None) -> Driver:
+    """With the search that gives its verdicts, unless it searches by itself or is too slow to."""
+    bare = evaluator = open_evaluator(agent, own)
+    while isinstance(bare, Wrapper):
+        bare = bare.inner
+    if bare.searches or "default_seconds" in bare.info.settings or not getattr(bare, "has_policy", True):
+        return Driver(evaluator)
+    return Driver(evaluator, Driver(Analyst(bare)))
 
 
 def _network(agent: Agent, path: Path, is_own: bool, reason: str) -> Evaluator:

@@ -78,7 +78,7 @@ def trying(driver: Driver, moves: Iterable[int]) -> Driver:
         return driver
     other = copy(driver.evaluator)
     other.always = tuple(moves)
-    return Driver(other)
+    return Driver(other, driver.analyst)
 
 
 def _after(position: Position, move: int) -> Probe:

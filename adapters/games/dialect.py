@@ -73,6 +73,10 @@ class Dialect:
         """What a `position` command means under the client's options, which are in lower case."""
         return replace(self.start, fen=fen, moves=moves)
 
+    def recent(self, history: Any, declared: Collection[str]) -> FenHistory | None:
+        """As much of a game as bears on its last position, in a form that an engine with these options can take."""
+        return cast(FenHistory, history)
+
     def fitted(self, position: Any, declared: Collection[str]) -> FenPosition:
         """The same position, in a form that an engine with only these options can take."""
         return cast(FenPosition, position)

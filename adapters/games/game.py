@@ -6,16 +6,19 @@ from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, cast
+from typing import TYPE_CHECKING, Literal, cast
 
-from adapters.games.dialect import Dialect
-from adapters.games.look import Look
-from adapters.games.referee import Referee
-from adapters.games.schooling import Schooling
-from adapters.records.formats import Format
 from adapters.records.history import History
 from explain.errors import InputError
 from explain.position import Colour
+
+if TYPE_CHECKING:
+    from adapters.games.coach import Coach
+    from adapters.games.dialect import Dialect
+    from adapters.games.look import Look
+    from adapters.games.referee import Referee
+    from adapters.games.schooling import Schooling
+    from adapters.records.formats import Format
 
 GAMES = (
     "go",
@@ -45,27 +48,34 @@ class Game:
         return self.start.game
 
     @cached_property
-    def referee(self) -> Referee:
-        return cast(Referee, self._part("referee"))
+    def referee(self) -> "Referee":
+        return cast("Referee", self._part("referee"))
 
     @cached_property
-    def formats(self) -> Sequence[Format]:
+    def formats(self) -> "Sequence[Format]":
         """Matches are written in the first."""
-        return cast(Sequence[Format], self._part("formats"))
+        return cast("Sequence[Format]", self._part("formats"))
 
     @cached_property
-    def look(self) -> Look:
-        return cast(Look, self._part("look"))
+    def look(self) -> "Look":
+        return cast("Look", self._part("look"))
 
     @cached_property
-    def dialect(self) -> Dialect:
+    def coach(self) -> "Coach":
+        """A game needs none of its own."""
+        from adapters.games.coach import Coach
+
+        return cast(Coach, self._part("coach")) if find_spec(f"{__package__}.{self.name}.coach") else Coach()
+
+    @cached_property
+    def dialect(self) -> "Dialect":
         """Only a game that is played over UCI has one."""
-        return cast(Dialect, self._part("dialect"))
+        return cast("Dialect", self._part("dialect"))
 
     @cached_property
-    def schooling(self) -> Schooling:
+    def schooling(self) -> "Schooling":
         """Only a game that can be trained has one."""
-        return cast(Schooling, self._part("schooling"))
+        return cast("Schooling", self._part("schooling"))
 
     def _part(self, part: str) -> object:
         module = f"{__package__}.{self.name}.{part}"

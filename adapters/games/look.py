@@ -15,6 +15,9 @@ class Look(Protocol):
     def caption(self, position: Mapping[str, Any], moves: Sequence[str], ply: int) -> str:
         """A move and any that it is compared with, numbered as players would."""
 
+    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
+        """Moves in turn from a position, as far as they are legal, for a sentence: "23...Qxe5+ 24.Nxe5"."""
+
     def glyph(self, content: str) -> tuple[str, Colour]:
         """A man in a terminal."""
 

@@ -69,6 +69,10 @@ class Referee(ABC):
         """A move that would end the game by agreement, and that a search should therefore always try."""
         return None
 
+    def mating_move(self, position: Any) -> int | None:
+        """A move that wins at once, if there is one."""
+        return None
+
     def large_lead(self, position: Any) -> float:
         """A margin, in points or pawns, beyond which more matters little."""
         return 8.0

@@ -1,12 +1,12 @@
 """A game as it was played. Histories are cheap: they check and compute nothing until asked for a position."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, Protocol, Self
 
 from explain.position import Position
 
 
-class History(Protocol):
+class History(Hashable, Protocol):
     @property
     def game(self) -> str: ...
 

@@ -5,7 +5,6 @@ import glob
 import io
 import math
 import os
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -64,7 +63,7 @@ def refuse_overwriting(output: Path, source: str | Path) -> None:
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
-    draft = path.parent / f".{path.name}.{uuid.uuid4().hex[:8]}.part"
+    draft = path.parent / f".{path.name}.{os.urandom(4).hex()}.part"
     try:
         with draft.open("wb") as file:
             file.writelines(pieces)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from engine_proxy.config.home import default_config
 from engine_proxy.config.settings import SETTING_NAMES, Settings, load_settings
+from explain.analysis import EFFORTS
 from explain.methods import DEFAULT_METHOD, METHODS
 
 _SECONDS_HELP = "the time budget of one explanation, or none (default: 60 in a proxy, else 30 for slow engines only)"
@@ -24,6 +25,7 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--model", metavar="FILE", help="the network, if it is not in the engine's command line")
     add("--variant", metavar="NAME", help="the game, where neither the file nor the engine tells")
     add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
+    add("--effort", choices=list(EFFORTS), help="how much work goes into verdicts and maps (default: normal)")
     add("--importance", choices=["probability", "value"], help="what paper and sarfa watch (default: probability)")
     add("--values", choices=["policy", "lookahead", "search"], help="a network's action values (default: policy)")
     add("--candidates", type=int, metavar="N", help="leading moves that a lookahead tries; 0 for all (default: 8)")

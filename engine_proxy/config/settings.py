@@ -7,6 +7,7 @@ from typing import Literal
 
 from adapters.agents.agent import AgentSettings
 from adapters.games.game import game_named
+from explain.analysis import EFFORTS
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, check_method
 
@@ -23,6 +24,8 @@ class Settings(AgentSettings):
     """The game, where neither the file nor the engine tells."""
     method: str = DEFAULT_METHOD
     importance: Literal["probability", "value"] = "probability"
+    effort: Literal["quick", "normal", "deep"] = "normal"
+    """How much work goes into verdicts and maps."""
     seconds: float | None = None
     """The time budget of one explanation; `inf` for none. By default only a proxy or a slow engine has one."""
     log: str | None = None
@@ -47,6 +50,8 @@ class Settings(AgentSettings):
 
     def __post_init__(self) -> None:
         check_method(self.method)
+        if self.effort not in EFFORTS:
+            raise InputError(f"effort must be one of {', '.join(EFFORTS)}, not {self.effort!r}")
         if self.variant is not None:
             game_named(self.variant)
         if isinstance(self.engine, str):

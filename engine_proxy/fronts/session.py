@@ -14,9 +14,10 @@ from engine_proxy.fronts.outlets import Outlets
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.relay.relay import Relay
 from engine_proxy.fronts.subject import Asked, Choice, Situation
-from engine_proxy.service.jobs import Answer, Explain, Subject
+from engine_proxy.service.jobs import Answer, Explain
 from engine_proxy.service.pending import Pending
 from engine_proxy.service.service import Service
+from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
 from explain.errors import InputError
 from explain.explanation import Explanation, Progress

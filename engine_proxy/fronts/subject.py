@@ -4,7 +4,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from adapters.records.history import History
 from engine_proxy.fronts.query import Query
-from engine_proxy.service.jobs import Subject
+from engine_proxy.service.subject import Subject
 from explain.errors import InputError
 
 H_co = TypeVar("H_co", bound=History, covariant=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from explain.analysis import FAULTS
 from explain.explanation import Explanation
 from explain.position import MATE
 
@@ -15,46 +16,10 @@ def caveats(explanation: Explanation) -> Iterator[str]:
     """What a reader must know before trusting the map."""
     assessment, move = explanation.assessment, explanation.move
     verdicts = assessment.get("verdicts", ())
-    if "only" in verdicts:
-        yield f"The move is forced: {move} is the only legal one."
-    elif "forced" in verdicts:
-        yield f"The move is all but forced: the evaluator sees no real alternative to {move}."
-    if "disliked" in verdicts:
-        chosen = explanation.chosen_by in ("engine", "analysis")
-        context = ", which the engine's search chose, so the map may miss its reason" if chosen else ""
-        yield f"The evaluator itself prefers {assessment['best']} and dislikes {move}{context}."
+    if "disliked" in verdicts and assessment.get("grade") not in FAULTS:
+        yield f"At first sight the agent dislikes {move}, so the map may miss its reason."
     if "flat" in verdicts and explanation.complete:
         yield f"No point matters much: no edit that leaves {move} legal clearly changes its standing."
-
-
-def verdict(explanation: Explanation) -> Iterator[str]:
-    """How the move compares with the other one, and for a mistake what punishes it."""
-    assessment = explanation.assessment
-    is_mistake = "mistake" in assessment.get("verdicts", ())
-    if "rival" not in assessment or not (explanation.versus or is_mistake):
-        return
-    text = _comparison(explanation)
-    if is_mistake and len(line := assessment["move"]["line"]) > 1:
-        tactic = next((f", which {motif['text']}" for motif in assessment["motifs"] if motif["ply"] == 1), "")
-        text += f"; {_OPPONENT[explanation.position['to_move']]} punishes it with {line[1]}{tactic}"
-    yield f"{text}."
-
-
-def tactic(explanation: Explanation) -> Iterator[str]:
-    """The move's own motif, or else one that follows it in the main line."""
-    assessment = explanation.assessment
-    motifs = [motif for motif in assessment.get("motifs", ()) if motif["ply"] == 0]
-    if "mistake" not in assessment.get("verdicts", ()):
-        motifs += [motif for motif in assessment.get("motifs", ()) if motif["ply"] == 2 or motif["name"] == "mate"]
-    # A capture is plain to see, and told only for want of anything else.
-    for motif in sorted(motifs, key=lambda motif: motif["name"] == "capture"):
-        if motif["ply"] == 0:
-            yield f"The move {motif['move']} {motif['text']}."
-            return
-        if motif["ply"] % 2 == 0 and motif["name"] != "capture":
-            line = " ".join(assessment["move"]["line"][: motif["ply"]])
-            yield f"In the main line, after {line}, {motif['move']} {motif['text']}."
-            return
 
 
 def evidence_sentences(explanation: Explanation) -> Iterator[str]:
@@ -107,20 +72,6 @@ def _change(explanation: Explanation, evidence: Mapping[str, Any], name: str) ->
     if new.endswith(unit := f" {_unit(explanation)}"):
         old = old.removesuffix(unit)
     return f"{'falls' if after < before else 'rises'} from {old} to {new}"
-
-
-def _comparison(explanation: Explanation) -> str:
-    assessment = explanation.assessment
-    own, rival, margin = assessment["move"], assessment["rival"], assessment["margin"]
-    parts = []
-    if "win" in margin:
-        parts.append(f"a winrate of {_percent(own['win'])} against {_percent(rival['win'])}")
-    if any(_is_mate(explanation, each["value"]) for each in (own, rival)):
-        parts.append(" against ".join(_amount(explanation, each["value"]) for each in (own, rival)))
-    elif "lead" in margin:
-        parts.append(f"{abs(margin['lead']):.1f} {assessment['lead_unit']} {'less' if margin['lead'] < 0 else 'more'}")
-    first, *second = parts or [_amount(explanation, margin["value"], is_gap=True)]
-    return f"Compared with {rival['move']}, {explanation.move} gives {first}" + "".join(f" ({x})" for x in second)
 
 
 def _amount(explanation: Explanation, number: float, *, is_gap: bool = False) -> str:

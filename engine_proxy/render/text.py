@@ -4,6 +4,7 @@ import re
 from itertools import chain, islice
 
 from engine_proxy.render import sentences
+from engine_proxy.render.verdict import verdict
 from explain.evidence import Role
 from explain.explanation import NOT_REACHED, Explanation
 
@@ -26,6 +27,7 @@ ROLE_NAMES: dict[Role, str] = {
     "threat": "is a threat of the opponent",
 }
 _REASONS = 3
+_GROUNDS = 2
 
 
 def as_text(explanation: Explanation) -> str:
@@ -61,10 +63,13 @@ def provenance(explanation: Explanation) -> list[str]:
 
 
 def reasons(explanation: Explanation) -> list[str]:
-    """Up to three sentences, and for `paper` one more about threats."""
+    """How good the move is, what it does, and what that rests on. The published methods tell only the last."""
+    if explanation.reasons:
+        return list(map(plain, explanation.reasons))
     if _is_signed(explanation):
-        told = sentences.verdict(explanation), sentences.tactic(explanation), sentences.evidence_sentences(explanation)
-        return [plain(line) for line in islice(chain(*told), _REASONS)] or ["No point stands out."]
+        grounds = islice(sentences.evidence_sentences(explanation), _GROUNDS)
+        told = chain(verdict(explanation), explanation.assessment.get("story", ()), grounds)
+        return list(map(plain, told)) or ["No point stands out."]
     contents = {point: content for row in explanation.rows() for point, content in row}
     ranked = explanation.top(len(contents))
     lines = [describe_point(explanation, point) for point in [p for p in ranked if contents[p] != "."][:_REASONS]]

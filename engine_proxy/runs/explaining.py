@@ -8,9 +8,10 @@ from engine_proxy.config.settings import Settings
 from engine_proxy.runs.workers import Bench
 from engine_proxy.service.desk import Desk
 from engine_proxy.service.ids import digest
-from engine_proxy.service.jobs import Evaluate, Explain, Subject
+from engine_proxy.service.jobs import Evaluate, Explain
 from engine_proxy.service.log import Line
 from engine_proxy.service.service import Service
+from engine_proxy.service.subject import Subject
 from explain.errors import ExplainError
 from explain.evaluation import Failure
 

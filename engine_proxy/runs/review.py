@@ -20,8 +20,8 @@ from engine_proxy.runs.explaining import ExplainMove, Judge
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.runs.survey import Selection, Survey
 from engine_proxy.service.ids import digest, game_digest
-from engine_proxy.service.jobs import Subject
 from engine_proxy.service.log import Line
+from engine_proxy.service.subject import Subject
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from adapters.agents.agent import Agent
-from adapters.agents.evaluators import open_evaluator
+from adapters.agents.evaluators import open_driver
 from adapters.agents.python_agents import PythonAgent, as_evaluator
 from engine_proxy.service.jobs import Job, OnProgress
 from explain.driver import Driver
@@ -29,5 +29,5 @@ class Desk:
     def _driver(self, agent: Agent) -> Driver:
         if self._open is None or self._open[0] != agent:
             self.close()
-            self._open = agent, Driver(open_evaluator(agent, self._own))
+            self._open = agent, open_driver(agent, self._own)
         return self._open[1]

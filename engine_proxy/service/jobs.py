@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from adapters.agents.agent import Agent
-from adapters.records.history import History
 from engine_proxy.config.settings import Settings
+from engine_proxy.service.subject import Subject
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo, Explanation, Progress
 
@@ -29,18 +28,6 @@ class Job(Protocol[T_co]):
 
     def do(self, driver: Callable[[], "Driver"], stopped: Callable[[], bool], on_progress: OnProgress | None) -> T_co:
         """`driver` loads the agent, which may take seconds, so what can be refused is checked first."""
-
-
-class Subject(NamedTuple):
-    """A move, and the game up to it."""
-
-    history: History
-    move: str | None
-    """None leaves the choice to the evaluator."""
-    chosen_by: str
-
-    def resolved(self) -> "Subject":
-        return self
 
 
 class Topic(Protocol):
@@ -66,29 +53,12 @@ class Explain(NamedTuple):
         return self.settings.seconds
 
     def do(self, driver: Callable[[], "Driver"], stopped: Callable[[], bool], on_progress: OnProgress | None) -> Answer:
-        from adapters.agents.lookahead import trying
-        from explain.driver import require_unfinished
-        from explain.method import Question
+        from engine_proxy.service.explaining import explain
 
-        history, name, chosen_by = self.topic.resolved()
-        position, ply = history.position(), history.ply
-        require_unfinished(position)
-        move, versus = (None if each is None else position.parse_move(each) for each in (name, self.versus))
-        move = driver().best_move(position) if move is None else move
-        asked = trying(driver(), [move] if versus is None else [move, versus])
-        seconds = self.seconds or asked.evaluator.info.settings.get("default_seconds")
-        found = asked.explain(
-            Question(position, move, versus, chosen_by, self.settings.importance),
-            self.settings.method,
-            seconds=seconds,
-            stopped=stopped,
-            on_progress=on_progress and (lambda progress: on_progress(progress, ply)),
-        )
-        if seconds and not self.seconds and not found.complete and found.seconds >= seconds:
-            budget = f"this engine is slow to ask, so the work ended after {seconds:g} s; --seconds allows more"
-            notice = "; ".join(filter(None, [found.evaluator.notice, budget]))
-            found = replace(found, evaluator=replace(found.evaluator, notice=notice))
-        return Answer(found, ply)
+        subject = self.topic.resolved()
+        ply = subject.history.ply
+        report = (lambda progress: on_progress(progress, ply)) if on_progress else None
+        return Answer(explain(driver, self.agent, self.settings, subject, self.versus, stopped, report), ply)
 
 
 class Evaluate(NamedTuple):

@@ -9,7 +9,7 @@ from adapters.games.game import game_named
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
 from engine_proxy.service.ids import digest
-from engine_proxy.service.jobs import Subject
+from engine_proxy.service.subject import Subject
 from explain.errors import InputError
 from explain.explanation import FORMAT
 

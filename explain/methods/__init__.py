@@ -9,6 +9,7 @@ from explain.errors import InputError
 if TYPE_CHECKING:
     from explain.evaluation import Evaluator
     from explain.method import Method, Question
+    from explain.root import Root
 
 DEFAULT_METHOD = "advantage"
 METHODS = {
@@ -19,7 +20,7 @@ METHODS = {
     "greydanus": "published:GREYDANUS",
 }
 COMPARING_METHODS = ("advantage",)
-"""Those that take `versus`."""
+"""Those that take `versus`, and that give a verdict."""
 
 
 def check_method(name: str) -> None:
@@ -27,7 +28,7 @@ def check_method(name: str) -> None:
         raise InputError(f"unknown method {name!r}; the known ones are {', '.join(METHODS)}")
 
 
-def find_method(name: str) -> "Callable[[Question, Evaluator], Method]":
+def find_method(name: str) -> "Callable[[Question, Evaluator, Root], Method]":
     check_method(name)
-    maker: Callable[[Question, Evaluator], Method] = resolve_name(f"{__name__}.{METHODS[name]}")
+    maker: Callable[[Question, Evaluator, Root], Method] = resolve_name(f"{__name__}.{METHODS[name]}")
     return maker

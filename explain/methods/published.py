@@ -44,7 +44,7 @@ def greydanus(change: Comparison, question: Question) -> tuple[Floats, dict[str,
 
 class PointByPoint:
     def __init__(
-        self, question: Question, evaluator: Evaluator, *, occupied: Formula, empty: Formula | None = None
+        self, question: Question, evaluator: Evaluator, root: object, *, occupied: Formula, empty: Formula | None = None
     ) -> None:
         if question.versus is not None:
             raise InputError("this method explains one move, and cannot compare two")

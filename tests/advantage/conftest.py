@@ -4,31 +4,33 @@ from pathlib import Path
 import pytest
 
 from adapters.agents.agent import Agent
-from adapters.agents.evaluators import open_evaluator
+from adapters.agents.evaluators import open_driver
 from adapters.games.chess.position import ChessPosition
 from adapters.games.go.rules import Rules
 from adapters.support.processes import EngineCommand
-from explain.driver import Driver
 from explain.method import Question
 from tests.support.descriptions import go_position
 
 
+def opened(agent):
+    driver = open_driver(agent)
+    with closing(driver.evaluator):
+        yield driver
+
+
 @pytest.fixture(scope="package")
 def network(small_network):
-    with closing(open_evaluator(Agent("go", model=small_network, device="cpu"))) as evaluator:
-        yield Driver(evaluator)
+    yield from opened(Agent("go", model=small_network, device="cpu"))
 
 
 @pytest.fixture(scope="package")
 def engine(stockfish):
-    with closing(open_evaluator(Agent("chess", EngineCommand((stockfish,), Path.cwd())))) as evaluator:
-        yield Driver(evaluator)
+    yield from opened(Agent("chess", EngineCommand((stockfish,), Path.cwd())))
 
 
 @pytest.fixture(scope="package")
 def maia(shared):
-    with closing(open_evaluator(Agent("chess", model=shared / "models/maia-1900.pb.gz", device="cpu"))) as evaluator:
-        yield Driver(evaluator)
+    yield from opened(Agent("chess", model=shared / "models/maia-1900.pb.gz", device="cpu"))
 
 
 @pytest.fixture(scope="session")

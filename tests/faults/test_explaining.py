@@ -12,8 +12,9 @@ from adapters.agents.agent import Agent
 from adapters.games.chess.history import ChessHistory
 from adapters.support.processes import EngineCommand
 from engine_proxy.config.settings import Settings
-from engine_proxy.service.jobs import Explain, Subject
+from engine_proxy.service.jobs import Explain
 from engine_proxy.service.service import Service
+from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
 from tests.faults.processes import probe_of, survivors, worker_of
 from tests.guis.readers import eventually

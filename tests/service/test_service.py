@@ -14,8 +14,9 @@ from adapters.games.chess.history import ChessHistory
 from adapters.support.processes import EngineCommand
 from engine_proxy import InputError, Settings
 from engine_proxy.service.desk import Desk
-from engine_proxy.service.jobs import Evaluate, Explain, Subject
+from engine_proxy.service.jobs import Evaluate, Explain
 from engine_proxy.service.service import Service
+from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
 from explain.evaluation import Request
 from tests.support.clients import PATIENCE

@@ -97,19 +97,21 @@ class NetworkEvaluator:
         )
 
     def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
-        for size, group in groupby((request.position for request in requests), self._encoding.board_size):
+        for (size, past), group in groupby(requests, lambda r: (self._encoding.board_size(r.position), r.shows_past)):
             if stopped():
                 return
-            yield from self._evaluate(list(group), size, stopped)
+            yield from self._evaluate([request.position for request in group], size, past or self._history, stopped)
 
     def close(self) -> None:
         self._loaded = self._network = None
 
-    def _evaluate(self, positions: list[Any], size: BoardSize, stopped: Callable[[], bool]) -> Iterator[Result]:
+    def _evaluate(
+        self, positions: list[Any], size: BoardSize, history: bool, stopped: Callable[[], bool]
+    ) -> Iterator[Result]:
         session = self._session(size)
         batches = [positions[part] for part in session.batches(len(positions))]
         turns: Sequence[Symmetry | None] = symmetries(size) if self._symmetries else [None]
-        encoded = (self._encoding.compact(batch, self._history, self._profile) for batch in batches)
+        encoded = (self._encoding.compact(batch, history, self._profile) for batch in batches)
         views = (turned(inputs, turn) if turn else inputs for inputs in encoded for turn in turns)
         with closing(session.stream(views, stopped)) as stream:
             for batch in batches:

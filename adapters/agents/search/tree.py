@@ -20,6 +20,8 @@ _UNVISITED_PENALTY = 0.12
 _LEAD_WEIGHT = 0.15
 """Keeps a side that has won, or lost, playing for the margin."""
 _LARGEST_BATCH = 16
+_PLIES_OF_SURE_MATES = 2
+"""This near the root, a mate in one is found by the rules, whatever the policy thinks of it."""
 _PROVEN = 1000.0
 """Outranks every count of visits, on a log scale."""
 
@@ -45,7 +47,7 @@ class _Node:
         self.ending: Ending | None = None
         self.mate: int | None = None
         self.closing: int | None = None
-        """The edge that would end the game by agreement."""
+        """The edge that would end the game, by agreement or by mate."""
         self.children: dict[int, _Node] = {}
         self.visits, self.wins, self.leads, self.utility = 0, 0.0, 0.0, 0.0
 
@@ -188,7 +190,10 @@ class Tree:
             raise EvaluatorError("the agent gave a value to none of the legal moves")
         priors = softmax(result.values[moves], temperature)
         leaf.expand(moves, priors)
-        if (closing := self._referee.closing_move(leaf.position)) is not None and closing in moves:
+        closing = self._referee.closing_move(leaf.position)
+        if closing is None and len(descent.path) < _PLIES_OF_SURE_MATES:
+            closing = self._referee.mating_move(leaf.position)
+        if closing is not None and closing in moves:
             leaf.closing = int(np.searchsorted(moves, closing))
         self._back_up(descent, win, lead)
 
@@ -212,26 +217,30 @@ class Tree:
             node.counts[edge] -= 1
 
 
-def grow(trees: Sequence[Tree], evaluator: Evaluator, visits: int) -> None:
+def grow(trees: Sequence[Tree], evaluator: Evaluator, visits: int, shows_past: bool = False) -> None:
     """Adds one batch of leaves to each tree, without taking any past this many visits."""
     pending = [(tree, descent) for tree in trees for descent in tree._select(visits - tree.visits)]
-    results = evaluate_all(evaluator, [descent.leaf.position for _, descent in pending])
+    results = evaluate_all(evaluator, [descent.leaf.position for _, descent in pending], shows_past)
     for (tree, descent), result in zip(pending, results, strict=True):
         tree._accept(descent, result, evaluator.info.temperature)
 
 
-def search(trees: Sequence[Tree], evaluator: Evaluator, visits: int, stopped: Callable[[], bool]) -> None:
+def search(
+    trees: Sequence[Tree], evaluator: Evaluator, visits: int, stopped: Callable[[], bool], shows_past: bool = False
+) -> None:
     """Grows the trees to this many visits. Even if stopped at once, each has its root evaluated."""
     while growing := [tree for tree in trees if not tree.started or (tree.visits < visits and not tree.solved)]:
-        grow(growing, evaluator, visits)
+        grow(growing, evaluator, visits, shows_past)
         if stopped():
             return
 
 
-def evaluate_all(evaluator: Evaluator, positions: Sequence[Position]) -> list[Result]:
+def evaluate_all(evaluator: Evaluator, positions: Sequence[Position], shows_past: bool = False) -> list[Result]:
     results = []
     for start in range(0, len(positions), evaluator.batch_size):
-        requests = [Request(position) for position in positions[start : start + evaluator.batch_size]]
+        requests = [
+            Request(position, shows_past=shows_past) for position in positions[start : start + evaluator.batch_size]
+        ]
         for result in evaluator.evaluate(requests, lambda: False):
             if isinstance(result, Failure):
                 raise EvaluatorError(result.reason)

@@ -1,6 +1,7 @@
 """Chess in UCI, where an option switches Chess960 on."""
 
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 from typing import Any
 
 from adapters.games.chess.history import ChessHistory
@@ -15,6 +16,15 @@ class _ChessDialect(Dialect):
         return ChessHistory(
             fen, moves, options.get("uci_chess960") == "true" or options.get("uci_variant") in _SHUFFLED
         )
+
+    def recent(self, history: Any, declared: Collection[str]) -> ChessHistory | None:
+        """From the last capture, pawn move or null move on. Engines differ on null moves."""
+        if history.chess960 and "uci_chess960" not in declared:
+            return None
+        count = min(history.ply, history.position().board.halfmove_clock)
+        count = len(list(takewhile(lambda move: move != "0000", history.moves[::-1][:count])))
+        first = history.ply - count
+        return ChessHistory(history.at(first).position().fen, history.moves[first:], history.chess960)
 
     def fitted(self, position: Any, declared: Collection[str]) -> FenPosition:
         board = position.board

@@ -21,6 +21,13 @@ class ChessLook:
         names = " vs ".join(board.san(board.parse_uci(move)) for move in moves)
         return f"{board.fullmove_number}{'.' if board.turn else '...'} {names}"
 
+    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
+        import chess
+
+        from adapters.games.chess.moves import line_words
+
+        return line_words(chess.Board(position["fen"], chess960=position["chess960"]), moves)
+
     def glyph(self, content: str) -> tuple[str, Colour]:
         return content.upper(), "white" if content.isupper() else "black"
 

@@ -1,7 +1,8 @@
 """The move table that all positions share, and moves as people and protocols write them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import chess
 
@@ -58,3 +59,13 @@ def push_move(board: chess.Board, text: str) -> str:
 
 def move_label(board: chess.Board) -> str:
     return f"{side_name(board.turn)}'s move {board.fullmove_number}"
+
+
+def line_words(board: chess.Board, moves: Iterable[str]) -> str:
+    """Such as "23...Qxe5+ 24.Nxe5", as far as the moves are legal."""
+    board, words = board.copy(stack=False), list[str]()
+    with suppress(ValueError):
+        for move in moves:
+            number = f"{board.fullmove_number}." if board.turn else "" if words else f"{board.fullmove_number}..."
+            words.append(number + board.san_and_push(board.parse_uci(move)))
+    return " ".join(words)

@@ -5,7 +5,7 @@ from datetime import date
 
 from adapters.games.chess.fen import board_of
 from adapters.games.chess.history import ChessHistory
-from adapters.games.chess.moves import push_move
+from adapters.games.chess.moves import move_index, push_move
 from adapters.games.chess.position import ChessPosition
 from adapters.games.chess.validity import read_board
 from adapters.games.referee import Outcome, Referee
@@ -40,6 +40,16 @@ class ChessReferee(Referee):
             "repetition": repetitions >= 2,
         }
         return position.ending or next((Ending(reason, 0.5, 0.0) for reason, so in draws.items() if so), None)
+
+    def mating_move(self, position: ChessPosition) -> int | None:
+        board = position.board.copy(stack=False)
+        for move in list(board.legal_moves):
+            board.push(move)
+            is_mate = board.is_checkmate()
+            board.pop()
+            if is_mate:
+                return move_index(board, move)
+        return None
 
     def write(self, history: ChessHistory, heading: Heading, outcome: Outcome, number: int) -> str:
         import chess.pgn  # A search needs the referee, and not this.

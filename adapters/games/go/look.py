@@ -16,6 +16,9 @@ class GoLook:
     def caption(self, position: Mapping[str, Any], moves: Sequence[str], ply: int) -> str:
         return f"{ply + 1}. {' vs '.join(moves)}"
 
+    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
+        return " ".join(moves)
+
     def glyph(self, content: str) -> tuple[str, Colour]:
         return "●", "black" if content == "X" else "white"
 

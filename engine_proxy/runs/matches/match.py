@@ -16,8 +16,8 @@ from engine_proxy.runs.matches.playing import PlayGame, Seat, game_line_id, seat
 from engine_proxy.runs.matches.result import MatchResult, tally
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.service.ids import digest
-from engine_proxy.service.jobs import Subject
 from engine_proxy.service.log import Line
+from engine_proxy.service.subject import Subject
 
 _MAY_CHANGE = ("players", "games", "concurrency", "methods", "openings", "patience")
 """Between two runs in one folder. The players and openings are compared by content."""

@@ -5,12 +5,13 @@ from explain.evaluation import Evaluator
 from explain.method import Method, Question
 from explain.methods.advantage.one_pass import OnePass
 from explain.methods.advantage.searching import Searching
+from explain.root import Root
 
 
-def start(question: Question, evaluator: Evaluator) -> Method:
+def start(question: Question, evaluator: Evaluator, root: Root) -> Method:
     if question.versus == question.move:
         raise InputError(f"{question.position.move_name(question.move)} cannot be compared with itself")
     info = evaluator.info
     if evaluator.searches:
-        return Searching(question, info.temperature)
+        return Searching(question, info.temperature, root)
     return OnePass(question, info.temperature, at_once=info.device != "cpu")

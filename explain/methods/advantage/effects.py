@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from explain.evidence import Evidence, Verdict
+from explain.evidence import DECIMALS, Evidence, Verdict
 from explain.explanation import NOT_REACHED
 from explain.method import Findings, Probe
 from explain.position import Edit
-
-DECIMALS = 4
 
 
 class Effect(NamedTuple):
@@ -65,8 +63,3 @@ def flatness(effects: Mapping[str, Effect]) -> list[Verdict]:
     """The verdict "flat", if nothing but the opponent's threats changes the move's standing by much."""
     matters = any(effect.evidence["telling"] and effect.evidence["role"] != "threat" for effect in effects.values())
     return [] if matters else ["flat"]
-
-
-def rounded(**numbers: float | None) -> Any:
-    """Without those that are unknown, to be merged into a typed dict."""
-    return {name: round(float(number), DECIMALS) for name, number in numbers.items() if number is not None}

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from explain.evaluation import Request
-from explain.evidence import Assessment, Evidence, Role
+from explain.evidence import Assessment, Evidence, Role, Verdict, rounded
 from explain.method import Findings, Probe, Question, action_values
-from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
-from explain.methods.advantage.judgement import Option, judge
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness
 from explain.methods.advantage.ordering import by_promise, first_guess
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
 from explain.position import Edit
@@ -23,8 +22,8 @@ _AGAINST_WEIGHT = 0.5
 """Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
 _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
-_DISLIKED, _FORCED = 3.5, 0.95
-"""A move that lies this many logits below the best one is disliked, and one with this probability is forced."""
+_DISLIKED = 3.5
+"""A move that lies this many logits below the best one is disliked."""
 _SHOWN = 0.005
 """A move that stays below this probability is out of the question, however its logit moves."""
 _THREAT = 2.0
@@ -39,10 +38,11 @@ class OnePass:
         self._original = Probe(Request(question.position))
         self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move)]
         self._groups = [Trial(edit) for edit in question.position.group_edits(question.move)]
-        self._sequels: dict[int, Probe] = {}
-        self._assessments: dict[int, Assessment] = {}
+        after = question.position.play(question.move)
+        self._sequel = [] if after.ending else [Probe(Request(after))]
+        """The likely replies tell which points to try early."""
         self._threats: dict[str, float] = {}
-        self.planned = 3 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
+        self.planned = 2 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         question = self._question
@@ -50,13 +50,13 @@ class OnePass:
         if self._at_once:  # The rounds below then find little left to ask.
             yield from self._everything(waiting)
         else:
-            yield [self._original, *self._sequel(question.move), *_asked(waiting[:_FIRST_ROUND])]
+            yield [self._original, *self._sequel, *_asked(waiting[:_FIRST_ROUND])]
         self._original.vital_result()
-        probes = self._original, self._sequels.get(question.move)
-        later = by_promise(waiting, _FIRST_ROUND, [self._policy(probe) for probe in probes if probe and probe.result])
+        probes = self._original, *self._sequel
+        later = by_promise(waiting, _FIRST_ROUND, [self._policy(probe) for probe in probes if probe.result])
         if len(later) <= _SECOND_ROUND:
             self.planned = 0
-        yield [*_asked(later[:_SECOND_ROUND]), *self._sequel(self._rival)]
+        yield _asked(later[:_SECOND_ROUND])
         self.catch_up()
         effects = by_point([*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]])
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
@@ -69,7 +69,7 @@ class OnePass:
         # Which groups are wanted is not yet known. The driver's cache keeps these answers for the last round.
         foreseen = [_probe(group) for group in self._groups[:_GROUPS_FORESEEN]]
         self.planned += len(foreseen)
-        yield [*self._sequel(self._question.move), *self._sequel(self._rival), *_asked(trials), *foreseen]
+        yield [*self._sequel, *_asked(trials), *foreseen]
 
     def findings(self) -> Findings:
         self.catch_up()
@@ -81,24 +81,17 @@ class OnePass:
             effects |= _shared(group, effects)
         found = as_findings(self._trials, effects, FULL_SCALE)
         if self._original.result:
-            found.assessment.update(self._assessment())
+            found.assessment.update(self._assessment)
             threats = sorted(self._threats, key=lambda point: -self._threats[point])
             found.assessment["threats"] = threats[:_THREATS_LISTED]
-            found.assessment["verdicts"] = [*found.assessment["verdicts"], *flatness(effects)]
+            disliked: list[Verdict] = ["disliked"] if self._is_disliked else []
+            found.assessment["verdicts"] = disliked + flatness(effects)
         return found
 
     @cached_property
     def _values(self) -> Values:
         values: Values = action_values([self._original], self._temperature)[0]
         return values
-
-    @cached_property
-    def _rival(self) -> int | None:
-        if self._question.versus is not None:
-            return self._question.versus
-        others = self._values.copy()
-        others[self._question.move] = np.nan
-        return None if np.isnan(others).all() else int(np.nanargmax(others))
 
     @cached_property
     def _is_disliked(self) -> bool:
@@ -111,18 +104,10 @@ class OnePass:
         weights = np.exp((values[moves] - values[moves].max()) / self._temperature)
         return dict(zip(map(position.move_name, moves.tolist()), (weights / weights.sum()).tolist(), strict=True))
 
-    def _sequel(self, move: int | None) -> list[Probe]:
-        """The position after a move tells what the move is worth, and how it is answered. It is asked for once."""
-        if move is None or move in self._sequels:
-            return []
-        position = self._question.position.play(move)
-        return [] if position.ending else [self._sequels.setdefault(move, Probe(Request(position)))]
-
     def catch_up(self) -> None:
         fresh = [trial for trial in (*self._trials, *self._groups) if trial.effect is None and trial.is_answered]
         if not self._original.vital_result() or not fresh:
             return
-        self._assessment()  # It is kept for `findings`.
         question = self._question
         after = action_values([trial.probes[0] for trial in fresh], self._temperature)
         shift = PolicyShift(self._values, after, question.move, question.versus, self._temperature)
@@ -154,29 +139,14 @@ class OnePass:
         known = next(trial.effect for trial in self._trials if trial.edit is control) or effect
         return effect._replace(raw=math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw))
 
+    @cached_property
     def _assessment(self) -> Assessment:
-        """Kept until another sequel is answered, since motifs take time to find."""
-        answered = sum(bool(probe.result) for probe in self._sequels.values())
-        if answered not in self._assessments:
-            question, original = self._question, self._original.result
-            assert original
-            name = question.position.move_name
-            move, rival = self._option(question.move), None if self._rival is None else self._option(self._rival)
-            probability = self._policy(self._original)[name(question.move)]
-            found: Assessment = rounded(value=move.value, probability=probability, win=original.win, lead=original.lead)
-            found["best"] = name(int(np.nanargmax(self._values)))
-            found |= judge(question, move, rival, disliked=self._is_disliked, forced=probability >= _FORCED)
-            self._assessments[answered] = found
-        return self._assessments[answered]
-
-    def _option(self, move: int) -> Option:
-        name, value = self._question.position.move_name(move), float(self._values[move])
-        probe = self._sequels.get(move)
-        if not probe or not (after := probe.result):
-            return Option((name,), value)
-        reply = int(np.nanargmax(action_values([probe], self._temperature)))
-        line = name, *(after.line or [probe.request.position.move_name(reply)])
-        return Option(line, value, None if after.win is None else 1 - after.win, after.lead and -after.lead)
+        question, original = self._question, self._original.result
+        assert original
+        name = question.position.move_name
+        value, probability = self._values[question.move], self._policy(self._original)[name(question.move)]
+        found: Assessment = rounded(value=value, probability=probability, win=original.win, lead=original.lead)
+        return found | {"best": name(int(np.nanargmax(self._values)))}
 
 
 def _probe(trial: Trial) -> Probe:

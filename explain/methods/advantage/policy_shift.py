@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explain.methods.advantage.effects import DECIMALS
+from explain.evidence import DECIMALS
 
 Values = NDArray[np.float32]
 FULL_SCALE = 8.0

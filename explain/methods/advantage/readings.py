@@ -3,10 +3,7 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from explain.method import Probe
-from explain.methods.advantage.judgement import Option
+from explain.analysis import Option
 
 _VALUE_SCALE = 4 / math.log(10)
 """Four logits, or pawns, make the odds of a game ten times better."""
@@ -38,17 +35,6 @@ class Change(NamedTuple):
     def beyond(self, other: "Change") -> "Change":
         worth, margin = max(0, self.worth - other.worth), max(0, self.margin - other.margin)
         return Change(worth, margin, self.harm - other.harm, self.is_telling and not other.is_telling)
-
-
-def option(probe: Probe | None) -> Option | None:
-    """The best of the moves that a probe asked about."""
-    if not probe or not (result := probe.result):
-        return None
-    moves = list(probe.request.moves or range(len(result.values)))
-    values = result.values[moves]
-    move = moves[(values == np.fmax.reduce(values)).argmax()]
-    line = result.line or (probe.request.position.move_name(move),)
-    return Option(line, float(result.values[move]), result.win, result.lead)
 
 
 def prospects(choice: Option, temperature: float) -> float:

@@ -8,18 +8,18 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from explain.evaluation import Request
-from explain.evidence import Assessment, Evidence, Role
+from explain.evidence import Evidence, Role, rounded
 from explain.method import Findings, Probe, Question
-from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, rounded
-from explain.methods.advantage.judgement import judge
-from explain.methods.advantage.readings import Change, Reading, change, option, prospects
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness
+from explain.methods.advantage.readings import Change, Reading, change
 from explain.position import Edit, Mark, Position
+from explain.root import Root
 
 WEIGHTS = {"worth": 0.27, "margin": 0.21, "acts": 0.31, "serves": 0.15, "touched": 0.06}
 """Fitted by benchmarks/quality_fit.py."""
 _PARTS = ("acts", "serves", "touched")
-_SCREEN, _CLOSE, _ROOT = 0.1, 1.0, 3.0
-"""Efforts: for every edit, for the leading edits, and for the unedited position."""
+_SCREEN, _CLOSE = 0.1, 1.0
+"""Efforts: for every edit, and for the leading ones."""
 _CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 14, 4
 _BLOCKER_DOUBT = 0.25
 """A quick search misjudges one more pawn far less often than a missing piece, which is therefore looked at first."""
@@ -30,8 +30,6 @@ _LINE_DECAY = 0.85
 _NOISE = 0.03
 _OFTEN, _ALWAYS = 0.4, 0.8
 """Parts in the main lines."""
-_DISLIKED, _FORCED = 0.15, 0.25
-"""Differences in prospects between the move and its best rival."""
 
 Parts = dict[tuple[str, str], float]
 """How large a part each point plays in a line, by point and kind of part."""
@@ -52,15 +50,14 @@ class _Pair(NamedTuple):
         return all(probe.result for probe in self.probes)
 
     def read(self) -> Reading:
-        return Reading(*map(option, self))
+        return Reading(*(probe.option if probe else None for probe in self))
 
 
 class Searching:
-    def __init__(self, question: Question, temperature: float) -> None:
-        self._question, self._temperature = question, temperature
+    def __init__(self, question: Question, temperature: float, root: Root) -> None:
+        self._question, self._temperature, self._root = question, temperature, root
         position = question.position
-        self._roots = {effort: self._pair(position, effort) for effort in (_ROOT, _SCREEN, _CLOSE)}
-        self._best = None if question.versus is None else Probe(Request(position, None, 1, _ROOT))
+        self._roots = {effort: self._pair(position, effort) for effort in (_SCREEN, _CLOSE)}
         edits = position.gentle_edits(question.move)
         self._untestable = [Trial(edit) for edit in edits if not edit.position]
         self._screening = {edit: self._pair(edit.position, _SCREEN) for edit in edits if edit.position}
@@ -70,7 +67,8 @@ class Searching:
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         pairs = [*self._roots.values(), *self._screening.values()]
-        yield [*(probe for pair in pairs for probe in pair.probes), *filter(None, [self._best])]
+        yield [probe for pair in pairs for probe in pair.probes]
+        self._root.settle()
         doubts = {
             trial.edit: abs(trial.effect.raw) * (1 if trial.edit.occupied else _BLOCKER_DOUBT)
             for trial in self._trials()
@@ -95,8 +93,7 @@ class Searching:
         trials = self._trials()
         effects = by_point(trials)
         found = as_findings([*self._untestable, *trials], effects, 1.0)
-        if self._roots[_ROOT].is_answered:
-            found.assessment.update(self._assessment(effects))
+        found.assessment["verdicts"] = flatness(effects)
         found.settings["weights"] = dict(WEIGHTS)
         return found
 
@@ -111,7 +108,7 @@ class Searching:
         """Each edit with the best look that it has had."""
         pairs = self._screening | {edit: pair for edit, pair in self._closer.items() if pair.is_answered}
         trials = [Trial(edit, pair.probes) for edit, pair in pairs.items()]
-        if not all(probe.vital_result() for probe in self._roots[_ROOT].probes):
+        if not all(probe.vital_result() for probe in self._roots[_SCREEN].probes):
             return trials
         readings = {edit: (self._before(pair), pair.read()) for edit, pair in pairs.items() if pair.is_answered}
         versus = self._question.versus is not None
@@ -124,35 +121,25 @@ class Searching:
 
     def _before(self, pair: _Pair) -> Reading:
         """Searches of one size are compared, or all that the smaller overlooks would be put down to the edit."""
-        peers = [self._roots[probe.request.effort if probe else _ROOT][side] for side, probe in enumerate(pair)]
-        return Reading(*(option(peer) or option(root) for peer, root in zip(peers, self._roots[_ROOT], strict=True)))
+        peers = [self._roots[probe.request.effort if probe else _CLOSE].read()[side] for side, probe in enumerate(pair)]
+        return Reading(*(peer or quick for peer, quick in zip(peers, self._roots[_SCREEN].read(), strict=True)))
 
     def _parts(self) -> Parts:
         """Averaged over the move's main lines with and without edits, since any one line is partly chance."""
         sides = 1 if self._question.versus is None else 2
         pairs = [pair for pair in (*self._roots.values(), *self._closer.values()) if pair.is_answered]
         totals: Parts = defaultdict(float)
-        for probe in (probe for pair in pairs for probe in pair[:sides] if probe):
-            found = option(probe)
+        lines = [(probe.request.position, probe.option) for pair in pairs for probe in pair[:sides] if probe]
+        if analysis := self._root.found:
+            lines += [(self._question.position, found) for found in (analysis.move, analysis.rival)[:sides]]
+        for position, found in lines:
             assert found
             if (line := found.line[:_LINE_PLIES]) not in self._traces:
-                marks = sorted(probe.request.position.trace(line), key=lambda mark: -mark.ply)
+                marks = sorted(position.trace(line), key=lambda mark: -mark.ply)
                 self._traces[line] = {(mark.point, mark.part): _LINE_DECAY ** (mark.ply // 2) for mark in marks}
             for key, size in self._traces[line].items():
-                totals[key] += size / len(pairs)
+                totals[key] += size / (len(pairs) + bool(analysis))
         return totals
-
-    def _assessment(self, effects: dict[str, Effect]) -> Assessment:
-        move, rival = self._roots[_ROOT].read()
-        assert move
-        best = max(filter(None, [move, rival, option(self._best)]), key=lambda choice: choice.value)
-        own = prospects(move, self._temperature)
-        disliked = prospects(best, self._temperature) - own >= _DISLIKED
-        forced = bool(not self._best and rival and own - prospects(rival, self._temperature) >= _FORCED)
-        judged = judge(self._question, move, rival, disliked=disliked, forced=forced)
-        judged["verdicts"] += flatness(effects)
-        numbers: Assessment = rounded(value=move.value, win=best.win, lead=best.lead)
-        return {**numbers, "best": best.line[0], **judged}
 
 
 def _net(changes: dict[Edit, Change]) -> dict[Edit, Change]:

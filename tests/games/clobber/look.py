@@ -5,6 +5,9 @@ class ClobberLook(ChessLook):
     def caption(self, position, moves, ply):
         return f"{ply + 1}. {' vs '.join(moves)}"
 
+    def line(self, position, moves):
+        return " ".join(moves)
+
     def definitions(self):
         return ""
 

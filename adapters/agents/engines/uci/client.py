@@ -45,13 +45,16 @@ class UciClient:
             self._values[option.name] = str(value)
             self._unsent.append(f"setoption name {option.name} value {value}")
 
-    def search(self, fen: str, limit: str, moves: Sequence[str], cancelled: Callable[[], bool]) -> deque[str]:
-        """The last lines of a search, up to `bestmove`. Earlier searches leave no trace in it."""
+    def search(self, position: str, limit: str, moves: Sequence[str], cancelled: Callable[[], bool]) -> deque[str]:
+        """The last lines of a search, up to `bestmove`. Earlier searches leave no trace in it.
+
+        `position` is a FEN, which ` moves ...` may follow.
+        """
         if cancelled():
             raise Cancelled
         go = f"go {limit} searchmoves {' '.join(moves)}" if moves else f"go {limit}"
         # Engines read in order, so nothing needs to wait for `readyok`. It marks where this search's output starts.
-        self._channel.send([*self._unsent, "ucinewgame", "isready", f"position fen {fen}", go])
+        self._channel.send([*self._unsent, "ucinewgame", "isready", f"position fen {position}", go])
         self._unsent.clear()
         self._read_until("readyok", lambda: False)
         try:

@@ -1,14 +1,11 @@
 """Reads the lines that a UCI engine writes. It does no I/O."""
 
-import math
 import re
 from collections.abc import Iterable, Reversible
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
+from explain.analysis import Option, human_chance
 from explain.position import MATE
-
-# For engines that give no odds of their own: one pawn ahead scores 64%, three pawns 85%.
-_PAWNS_FOR_TENFOLD_ODDS = 4.0
 
 _OPTION = re.compile(r"option\s+name\s++(.+?)(?<!\s)\s++type\s+(\w++)(?:.*\smin\s+(-?\d{1,18})\s+max\s+(-?\d{1,18}))?")
 _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})")
@@ -26,17 +23,6 @@ class Declaration(NamedTuple):
     kind: str
     low: int | None
     high: int | None
-
-
-class Variation(NamedTuple):
-    """A line of play and its worth to the player who starts it."""
-
-    moves: tuple[str, ...]
-    pawns: float
-    win: float
-
-    def preceded_by(self, move: str) -> Self:
-        return type(self)((move, *self.moves), 0.0 - self.pawns, 1 - self.win)
 
 
 def read_option(line: str) -> Declaration | None:
@@ -60,12 +46,12 @@ def depth_reached(lines: Iterable[str], nodes: int) -> int:
     return max((int(depth[1]) for depth, work in reports if depth and work and int(work[1]) <= nodes), default=0)
 
 
-def final_variations(lines: Reversible[str], count: int) -> dict[str, Variation]:
+def final_variations(lines: Reversible[str], count: int, *, own_odds: bool = False) -> dict[str, Option]:
     """The last exact score at each MultiPV rank, by first move, the engine's favourite first.
 
     Reading from the end skips the earlier iterations, which are most of the output.
     """
-    found: dict[str, tuple[int, Variation]] = {}
+    found: dict[str, tuple[int, Option]] = {}
     ranks: set[int] = set()
     for line in reversed(lines):
         if "bound" in line or line.startswith("info string"):
@@ -75,12 +61,16 @@ def final_variations(lines: Reversible[str], count: int) -> dict[str, Variation]
         rank = int(match[1]) if (match := _RANK.search(line)) else 1
         moves = tuple(pv[1].lower().split())
         if rank not in ranks and moves[0] not in found:
-            pawns = _pawns(score[1], int(score[2]))
+            pawns, mate = _pawns(score[1], int(score[2])), int(score[2]) if score[1] == "mate" else None
+            win = _engine_chance(line) if own_odds else None
             ranks.add(rank)
-            found[moves[0]] = rank, Variation(moves, pawns, _win(line, pawns))
+            found[moves[0]] = (
+                rank,
+                Option(moves, pawns, human_chance(pawns) if win is None else win, pawns, mate or None),
+            )
             if len(found) == count:
                 break
-    return {variation.moves[0]: variation for _, variation in sorted(found.values())}
+    return {option.line[0]: option for _, option in sorted(found.values(), key=lambda ranked: ranked[0])}
 
 
 def _pawns(unit: str, amount: int) -> float:
@@ -90,9 +80,10 @@ def _pawns(unit: str, amount: int) -> float:
     return max(-MATE, min(MATE, amount / 100))
 
 
-def _win(line: str, pawns: float) -> float:
+def _engine_chance(line: str) -> float | None:
+    """The engine's own odds, which hold between engines."""
     if match := _WDL.search(line):
         wins, draws, losses = map(int, match.groups())
         if total := wins + draws + losses:
             return (wins + draws / 2) / total
-    return 1 / (1 + math.pow(10, -pawns / _PAWNS_FOR_TENFOLD_ODDS))
+    return None

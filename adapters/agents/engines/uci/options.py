@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from adapters.agents.engines.uci.lines import Declaration
 
+SMALL_HASH = 2
+"""In megabytes. It is cleared before each search, which takes longer the larger it is."""
 FIXED_OPTIONS: dict[str, str | int] = {
     "Threads": 1,
     "Number of Threads": 1,
-    "Hash": 2,  # It is cleared before each search, which takes longer the larger it is.
+    "Hash": SMALL_HASH,
     "Ponder": "false",
     "OwnBook": "false",
     "UCI_ShowWDL": "true",

@@ -53,7 +53,7 @@ class UciPlayer(Contestant):
         self._channel.send([f"position {start}{moves}", self._go(turn)])
         lines = self._read_until("bestmove", turn.overdue)
         move = [*lines[-1].split(), ""][1]
-        variation = final_variations(lines, _KEPT_LINES).get(move)
+        variation = final_variations(lines, _KEPT_LINES, own_odds=True).get(move)
         return Reply(move, variation.win if variation else None)
 
     def _go(self, turn: Prompt) -> str:

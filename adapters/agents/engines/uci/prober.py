@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -10,14 +10,16 @@ from adapters.agents.action_values import legal_moves
 from adapters.agents.agent import Agent
 from adapters.agents.engines.pool import SLOW_SECONDS, Prober
 from adapters.agents.engines.uci.client import UciClient
-from adapters.agents.engines.uci.lines import Variation, depth_reached, final_variations, nodes_searched
-from adapters.agents.engines.uci.options import FIXED_OPTIONS, mirrored_options
+from adapters.agents.engines.uci.lines import depth_reached, final_variations, nodes_searched
+from adapters.agents.engines.uci.options import FIXED_OPTIONS, SMALL_HASH, mirrored_options
 from adapters.agents.engines.uci.visits import STATISTICS_OPTION, read_visits
-from adapters.games.dialect import FenPosition
+from adapters.games.dialect import FenHistory, FenPosition
 from adapters.games.game import game_named
+from explain.analysis import Option, Scale
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
+from explain.glance import ended
 from explain.position import Position
 
 NODES = 10_000
@@ -27,15 +29,19 @@ _MAX_FORCED_MOVES = 8
 _AMPLE_VARIATIONS = 64
 _USUAL_DEPTH = 5
 _WORK_OF_A_PLY = 3
+_NODES_OF_A_MEGABYTE = 50_000
 
 
 class _Limit(NamedTuple):
     depth: int
     nodes: int | None
     """If set, it takes the place of the depth."""
+    past: FenHistory | None = None
+    """The moves that lead to the position, as far back as it could be repeated."""
 
-    def after_one_of(self, moves: int) -> "_Limit":
-        return _Limit(max(1, self.depth - 1), self.nodes and max(_FEWEST_NODES, self.nodes // moves))
+    def after(self, move: str, one_of: int) -> "_Limit":
+        nodes = self.nodes and max(_FEWEST_NODES, self.nodes // one_of)
+        return _Limit(max(1, self.depth - 1), nodes, self.past and self.past.then(move))
 
 
 class UciProber(Prober):
@@ -115,9 +121,9 @@ class UciProber(Prober):
         variations = self._value(position, wanted, count, self._limit(request), cancelled)
 
         values = np.full(len(position.legal), np.nan, np.float32)
-        values[[wanted[name] for name in variations]] = [variation.pawns for variation in variations.values()]
-        best = max(variations.values(), key=lambda variation: variation.pawns)
-        return Result(values, best.win, best.pawns, best.moves)
+        values[[wanted[name] for name in variations]] = [variation.value for variation in variations.values()]
+        best = max(variations.values(), key=Scale(position.lead_unit).worth)
+        return Result(values, best.win, best.lead, best.line, best.mate)
 
     def _fitted(self, position: Position) -> FenPosition:
         """Also sets the engine to its game. Raises InputError with the name of what the engine cannot play."""
@@ -129,7 +135,9 @@ class UciProber(Prober):
         return fitted
 
     def _limit(self, request: Request) -> _Limit:
-        return _Limit(self.agent.depth, None if request.top is None else max(1, round(NODES * request.effort)))
+        nodes = None if request.top is None else max(1, round(NODES * request.effort))
+        history = cast(FenHistory | None, request.history)
+        return _Limit(self.agent.depth, nodes, history and self._dialect.recent(history, self._client.options))
 
     def _words(self, limit: _Limit) -> str:
         """An engine that ignores a limit on nodes gets the depth that takes it about as many."""
@@ -141,10 +149,10 @@ class UciProber(Prober):
 
     def _value(
         self, position: FenPosition, wanted: dict[str, int], count: int, limit: _Limit, cancelled: Callable[[], bool]
-    ) -> dict[str, Variation]:
+    ) -> dict[str, Option]:
         """At least the best `count` of the wanted moves."""
         unwanted = int(position.legal.sum()) - len(wanted)
-        found: dict[str, Variation] = {}
+        found: dict[str, Option] = {}
         if not unwanted or self._obeys_searchmoves:
             found = self._search(position, list(wanted) if unwanted else [], count, limit, cancelled)
         elif unwanted < len(wanted):
@@ -154,14 +162,14 @@ class UciProber(Prober):
             remaining = [name for name in wanted if name not in found]
             for name in remaining:
                 after = position.play(wanted[name])
-                found[name] = self._main_line(after, limit.after_one_of(len(remaining)), cancelled).preceded_by(name)
+                found[name] = self._main_line(after, limit.after(name, len(remaining)), cancelled).preceded_by(name)
         return found
 
     def _main_line(
         self, position: FenPosition, limit: _Limit, cancelled: Callable[[], bool], forced_moves: int = 0
-    ) -> Variation:
+    ) -> Option:
         if position.ending:
-            return Variation((), position.ending.lead, position.ending.win)
+            return ended(position, position.ending)
         legal = legal_moves(position)
         for name, variation in self._search(position, [], 1, limit, cancelled).items():
             if name in legal:
@@ -170,11 +178,13 @@ class UciProber(Prober):
             raise EvaluatorError(f"{self._client.name} gave no score for a legal move in {position.fen}")
         # Some engines play a forced move without scoring it.
         name, move = legal.popitem()
-        return self._main_line(position.play(move), limit, cancelled, forced_moves + 1).preceded_by(name)
+        return self._main_line(position.play(move), limit.after(name, 1), cancelled, forced_moves + 1).preceded_by(name)
 
     def _search(
         self, position: FenPosition, moves: Sequence[str], count: int, limit: _Limit, cancelled: Callable[[], bool]
-    ) -> dict[str, Variation]:
+    ) -> dict[str, Option]:
         count = min(count, self._max_variations)
         self._client.set_option("MultiPV", count)
-        return final_variations(self._client.search(position.fen, self._words(limit), moves, cancelled), count)
+        self._client.set_option("Hash", max(SMALL_HASH, (limit.nodes or 0) // _NODES_OF_A_MEGABYTE))
+        start = f"{past.fen} moves {' '.join(past.moves)}" if (past := limit.past) and past.moves else position.fen
+        return final_variations(self._client.search(start, self._words(limit), moves, cancelled), count)

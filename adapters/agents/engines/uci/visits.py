@@ -23,5 +23,5 @@ def read_visits(position: Position, lines: Sequence[str]) -> Result | Failure:
         return Failure("the engine gave no statistics for its moves")
     visits = {move: int(match[2]) for move, match in moves.items()}
     values = action_values.from_visits(position, visits, {move: float(match[3]) / 100 for move, match in moves.items()})
-    best = next(iter(final_variations(lines, 1).values()), None)
-    return Result(values, best.win, best.pawns, best.moves) if best else Result(values)
+    best = next(iter(final_variations(lines, 1, own_odds=True).values()), None)
+    return Result(values, best.win, best.lead, best.line, best.mate) if best else Result(values)

@@ -1,0 +1,80 @@
+"""One explanation from start to end: the choice of move, the map with its verdict, the coach's story, the sentences."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from adapters.agents.agent import Agent
+from adapters.agents.lookahead import trying
+from adapters.games.coach import Lesson
+from adapters.games.game import game_named
+from engine_proxy.config.settings import Settings
+from engine_proxy.render.text import reasons
+from engine_proxy.service.subject import Subject
+from explain.analysis import EFFORTS, Analysis, Heard
+from explain.driver import Driver, require_unfinished
+from explain.explanation import Explanation, Progress
+from explain.method import Question
+from explain.methods import COMPARING_METHODS
+
+
+def explain(
+    load: Callable[[], Driver],
+    agent: Agent,
+    settings: Settings,
+    subject: Subject,
+    versus: str | None,
+    stopped: Callable[[], bool],
+    on_progress: Callable[[Progress], None] | None,
+) -> Explanation:
+    history, position, effort = subject.history, subject.history.position(), EFFORTS[settings.effort]
+    require_unfinished(position)
+    move, other = (None if name is None else position.parse_move(name) for name in (subject.move, versus))
+    driver, is_judged = load(), settings.method in COMPARING_METHODS
+    choice = driver.best_move(position, history, effort) if move is None else move
+    question = Question(
+        position,
+        choice,
+        other,
+        subject.chosen_by,
+        settings.importance,
+        effort,
+        history,
+        subject.heard,
+        subject.analysis,
+    )
+    driver = trying(driver, [choice] if other is None else [choice, other])
+    seconds = settings.seconds or driver.evaluator.info.settings.get("default_seconds")
+    start = time.perf_counter()
+
+    def is_over() -> bool:
+        return stopped() or time.perf_counter() - start > (seconds or math.inf)
+
+    if move is None and is_judged and driver.evaluator.searches:
+        question = _second_thoughts(driver, question, is_over)
+    found = driver.explain(question, settings.method, stopped=is_over, on_progress=on_progress)
+    if is_judged and "grade" in found.assessment:
+        analysis = Analysis.from_assessment(found.assessment, found.evaluator.temperature)
+        search, evaluate = partial(driver.search, stopped=is_over), partial(driver.results, stopped=is_over)
+        lesson = Lesson(history, position, analysis, found, search, evaluate, driver.can_search(position))
+        found.assessment.update(game_named(position.game).coach.tell(lesson))
+    notices = [found.evaluator.notice]
+    if seconds and not settings.seconds and not found.complete and is_over() and not stopped():
+        notices.append(f"this engine is slow to ask, so the work ended after {seconds:g} s; --seconds allows more")
+    info = replace(found.evaluator, notice="; ".join(filter(None, notices)) or None)
+    return replace(found, evaluator=info, reasons=reasons(found), seconds=round(time.perf_counter() - start, 4))
+
+
+def _second_thoughts(driver: Driver, question: Question, stopped: Callable[[], bool]) -> Question:
+    """A search that is asked for its own choice must not then find fault with it."""
+    analysis = driver.root(question, stopped).settle()
+    if analysis and (better := question.position.parse_move(analysis.best.line[0])) not in (
+        question.move,
+        question.versus,
+    ):
+        question = replace(question, move=better, heard=Heard((analysis.best,), math.inf))
+        analysis = driver.root(question, stopped).settle()
+        analysis = analysis and analysis._replace(is_heard=False)
+    return replace(question, analysis=analysis)

@@ -1,0 +1,21 @@
+"""The move that is to be explained."""
+
+from typing import NamedTuple
+
+from adapters.records.history import History
+from explain.analysis import Analysis, Heard
+
+
+class Subject(NamedTuple):
+    """A move, and the game up to it."""
+
+    history: History
+    move: str | None
+    """None leaves the choice to the evaluator."""
+    chosen_by: str
+    analysis: Analysis | None = None
+    """A review's, which then stands."""
+    heard: Heard | None = None
+
+    def resolved(self) -> "Subject":
+        return self
