@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from adapters.agents.python_agents import PythonAgent, as_evaluator
-from adapters.games.game import all_games
 from adapters.games.reading import read_games
 from adapters.records.formats import Record
 from adapters.records.history import History
 from adapters.records.text import check_limit
-from adapters.support.files import errors_about, refuse_overwriting
+from adapters.support.files import errors_about
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
-from engine_proxy.render.markup import annotate
+from engine_proxy.runs.copies import Copies, Reviewed
 from engine_proxy.runs.explaining import ExplainMove, Judge
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
 from engine_proxy.runs.survey import Selection, Survey
@@ -27,7 +26,6 @@ from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method
 
 MAX_MOVES = 2000
-_COPY_MARK = "-reviewed"
 
 
 class ReviewResult(NamedTuple):
@@ -67,43 +65,15 @@ def review(
         check_method(method)
     if agent is not None and (settings.engine or settings.model):
         raise InputError("give either an agent, or settings with an engine or a model")
-    names = _copy_names([files] if isinstance(files, str | Path) else files)
-    _protect(list(names), out, list(names.values()), settings.log)
+    copies = Copies([files] if isinstance(files, str | Path) else files, out, settings)
     with Run(out / LOG_NAME, scheduler, settings.log) as run:
-        work = _Review(run, names, settings, selection or Selection(), methods, agent)
+        work = _Review(run, copies.names, settings, selection or Selection(), methods, agent)
         run.do("Finding mistakes", work.surveys)
         run.do("Explaining", work.explanations)
-        for source in names:
-            work.write_copy(source, out)
+        for source in copies.names:
+            copies.write(run, source, work.reviewed(source))
         failures = run.failures + work.unreadable
         return ReviewResult(work.games, work.explained, failures, out / LOG_NAME, run.report(out / REPORT_NAME))
-
-
-def _copy_names(files: Sequence[str | Path]) -> dict[str, str]:
-    """For each distinct input, a name that no other has, even where the file system ignores case."""
-    names: dict[str, str] = {}
-    taken: set[str] = set()
-    for source in {Path(file).absolute(): str(file) for file in files}.values():
-        stem = Path(source).stem
-        options = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        names[source] = next(name for name in options if name.casefold() not in taken)
-        taken.add(names[source].casefold())
-    return names
-
-
-def _protect(sources: list[str], out: Path, names: list[str], log: str | None) -> None:
-    def identity(path: Path) -> object:
-        try:
-            return path.stat().st_dev, path.stat().st_ino
-        except (OSError, ValueError):
-            return None
-
-    inputs = {identity(Path(source)): source for source in sources}
-    suffixes = {kind.markup_suffix for game in all_games() for kind in game.formats}
-    copies = (out / f"{name}{_COPY_MARK}{suffix}" for name in names for suffix in suffixes)
-    for output in chain(copies, [out / LOG_NAME, out / REPORT_NAME], [Path(log)] if log else []):
-        if (found := identity(output)) and found in inputs:
-            refuse_overwriting(output, inputs[found])
 
 
 class _Review:
@@ -137,13 +107,10 @@ class _Review:
             if line := self._run.index.get(game.id):
                 yield from self._moves(game, line)
 
-    def write_copy(self, source: str, out: Path) -> None:
-        surveyed = ((game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
-        if first := next(surveyed, None):
-            path = out / f"{self._names[source]}{_COPY_MARK}{first[0].record.format.markup_suffix}"
-            self._run.save(path, (self._annotated(*each) for each in chain([first], surveyed)))
+    def reviewed(self, source: str) -> Iterator[Reviewed]:
+        return (self._reviewed(game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
 
-    def _annotated(self, game: _Game, line: Line) -> str:
+    def _reviewed(self, game: _Game, line: Line) -> Reviewed:
         if (mistakes := self._selection.worst(line)) != line["mistakes"]:  # An earlier run chose otherwise.
             self._run.write(line | {"mistakes": mistakes})
         if not self._selection.colours(line):
@@ -153,7 +120,7 @@ class _Review:
             if done := self._run.index.get(task.id):
                 found.setdefault(done["ply"], []).append(Explanation.from_record(done))
         self.games, self.explained = self.games + 1, self.explained + sum(map(len, found.values()))
-        return annotate(game.record, found)
+        return Reviewed(game.record, line | {"mistakes": mistakes}, found)
 
     def _moves(self, game: _Game, line: Line) -> Iterator[ExplainMove]:
         judge = self._judge(game.history.game)
