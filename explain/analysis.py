@@ -10,6 +10,7 @@ from explain.evidence import Assessment, Continuation, Grade, Verdict, rounded
 EFFORTS = {"quick": 0.25, "normal": 1.0, "deep": 4.0}
 """What each setting multiplies the size of a search by."""
 FAULTS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
+GRADES: tuple[Grade, ...] = ("best", "good", *FAULTS)
 SHORT_MATE = 3
 """Missing or allowing a mate in at most this many moves is a mistake however the game stands."""
 _CHANCE_STEP = 0.05
@@ -60,6 +61,10 @@ class Scale(NamedTuple):
 
     lead_unit: str
     temperature: float = 1.0
+
+    @property
+    def counts_lead(self) -> bool:
+        return self.lead_unit in _LEAD_STEPS
 
     def worth(self, option: Option) -> tuple[float, float]:
         """A key for sorting, which puts a quick mate first and being mated soon last."""
@@ -113,8 +118,7 @@ class Analysis(NamedTuple):
 
     @property
     def grade(self) -> Grade:
-        grades: tuple[Grade, ...] = ("good", *FAULTS)
-        return grades[bisect_right((1, 2, 3), self.severity)] if self.severity else "best"
+        return GRADES[bisect_right((0, 1, 2, 3), self.severity)] if self.severity else "best"
 
     @property
     def best(self) -> Option:
@@ -123,6 +127,12 @@ class Analysis(NamedTuple):
     @property
     def is_only_good_move(self) -> bool:
         return bool(self.other and self.scale.severity(self.other, self.move) >= 2)
+
+    @property
+    def chance_lost(self) -> float:
+        """For an agent that gives no chances, the loss that would be as severe."""
+        loss = self.loss("win")
+        return self.severity * _CHANCE_STEP if loss is None else loss
 
     def loss(self, name: str) -> float | None:
         """Of `win` or `lead`, against the best move."""

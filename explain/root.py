@@ -29,6 +29,11 @@ class Root:
     def __init__(self, search: Search, scale: Scale, question: Question) -> None:
         self._search, self._scale, self._question = search, scale, question
         self.found = question.analysis
+        if self.found and question.versus is not None and not self.found.versus:
+            # A review knows only the best of the other moves.
+            other = self.found.other
+            is_known = other and other.line[0] == question.position.move_name(question.versus)
+            self.found = self.found._replace(versus=other) if is_known else None
         efforts = [FIRST_EFFORT * question.effort * _GROWTH**stage for stage in range(_STAGES)]
         self._efforts = [] if self.found else efforts
 

@@ -11,6 +11,8 @@ from adapters.support.processes import EngineCommand
 class AgentSettings:
     """Those of the user's settings that say how an agent is asked."""
 
+    effort: Literal["quick", "normal", "deep"] = "normal"
+    """How much work goes into verdicts and maps. It also multiplies `visits`, and adds to `depth`."""
     values: Literal["policy", "lookahead", "search"] = "policy"
     """What a network's action values are."""
     candidates: int = 8

@@ -1,7 +1,9 @@
 """Picks the evaluator that speaks for an agent, and says why in its `info.settings["reason"]`."""
 
 import filecmp
+import math
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from adapters.agents.agent import Agent
@@ -12,6 +14,7 @@ from adapters.agents.networks.katago.engine import find_profile
 from adapters.agents.search.analyst import Analyst
 from adapters.agents.search.evaluator import SearchEvaluator
 from adapters.agents.wrapper import Wrapper
+from explain.analysis import EFFORTS
 from explain.driver import Driver
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Evaluator
@@ -41,6 +44,10 @@ def open_evaluator(agent: Agent, own: Evaluator | None = None) -> Evaluator:
 
 def open_driver(agent: Agent, own: Evaluator | None = None) -> Driver:
     """With the search that gives its verdicts, unless it searches by itself or is too slow to."""
+    factor = EFFORTS[agent.effort]
+    agent = replace(
+        agent, visits=math.ceil(agent.visits * factor), depth=max(1, agent.depth + round(math.log2(factor)))
+    )
     bare = evaluator = open_evaluator(agent, own)
     while isinstance(bare, Wrapper):
         bare = bare.inner

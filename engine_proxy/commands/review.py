@@ -26,8 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--trust", action="store_true", help="run the engine commands that a log's pending lines name")
     add = parser.add_argument_group("which moves").add_argument
     add("--mistakes", type=int, metavar="N", help="the N moves of each game that lost most (default: 5)")
-    add("--by", choices=["chance", "lead"], default="chance", help="the loss that counts (default: chance to win)")
-    add("--threshold", type=float, metavar="X", help="the least loss of a mistake (default: 0.05; by lead, 1)")
+    add("--highlights", type=int, metavar="N", help="N best moves that were hard to find (default: 2)")
+    add("--by", choices=["grade", "chance", "lead"], default="grade", help="the loss that counts (default: grade)")
+    add("--threshold", type=float, metavar="X", help="the least loss of chance, or with --by lead of points or pawns")
     add("--every-move", "--all", dest="all_moves", action="store_true", help="every move, and not only the mistakes")
     add("--moves", type=move_range, metavar="A-B", help="every move (ply) of this range; with --mistakes, its mistakes")
     add("--player", metavar="WHO", help="only the moves of black, of white, or of the player with this name")
@@ -56,6 +57,7 @@ def run(arguments: Namespace) -> int:
         first, last = arguments.moves or (1, None)
         selection = Selection(
             mistakes=Selection.mistakes if arguments.mistakes is None else arguments.mistakes,
+            highlights=arguments.highlights,
             by=arguments.by,
             threshold=arguments.threshold,
             every_move=arguments.all_moves or bool(arguments.moves and arguments.mistakes is None),

@@ -24,8 +24,6 @@ class Settings(AgentSettings):
     """The game, where neither the file nor the engine tells."""
     method: str = DEFAULT_METHOD
     importance: Literal["probability", "value"] = "probability"
-    effort: Literal["quick", "normal", "deep"] = "normal"
-    """How much work goes into verdicts and maps."""
     seconds: float | None = None
     """The time budget of one explanation; `inf` for none. By default only a proxy or a slow engine has one."""
     log: str | None = None

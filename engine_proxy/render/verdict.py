@@ -28,7 +28,7 @@ class _Words:
         self._position, self._analysis = explanation.position, analysis
         self._look, self._mover = game_named(explanation.game).look, self._position["to_move"].capitalize()
         self._opponent = opponent(self._position["to_move"]).capitalize()
-        self._counts_points = analysis.scale.lead_unit == "points"
+        self._counts_points = analysis.scale.counts_lead
 
     def grade(self, grade: str, is_best: bool) -> str:
         move, other = self._analysis.move, self._analysis.other

@@ -21,6 +21,7 @@ from engine_proxy.runs.survey import Selection, Survey
 from engine_proxy.service.ids import digest, game_digest
 from engine_proxy.service.log import Line
 from engine_proxy.service.subject import Subject
+from engine_proxy.service.surveying import hurried, stored_analysis
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method
@@ -111,8 +112,8 @@ class _Review:
         return (self._reviewed(game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
 
     def _reviewed(self, game: _Game, line: Line) -> Reviewed:
-        if (mistakes := self._selection.worst(line)) != line["mistakes"]:  # An earlier run chose otherwise.
-            self._run.write(line | {"mistakes": mistakes})
+        if (chosen := line | self._selection.choose(line)) != line:  # An earlier run chose otherwise.
+            self._run.write(chosen)
         if not self._selection.colours(line):
             self._run.warn(f"{game.record.label}: no player is named {self._selection.player}")
         found: dict[int, list[Explanation]] = {}
@@ -120,12 +121,14 @@ class _Review:
             if done := self._run.index.get(task.id):
                 found.setdefault(done["ply"], []).append(Explanation.from_record(done))
         self.games, self.explained = self.games + 1, self.explained + sum(map(len, found.values()))
-        return Reviewed(game.record, line | {"mistakes": mistakes}, found)
+        return Reviewed(game.record, chosen, found)
 
     def _moves(self, game: _Game, line: Line) -> Iterator[ExplainMove]:
         judge = self._judge(game.history.game)
         for method in self._methods:
             asking = replace(judge, settings=replace(judge.settings, method=method))
+            if line.get("effort_share", 1) < 1:
+                asking = replace(asking, settings=hurried(asking.settings))
             for subject, versus, fields in self._questions(game.history, line, method in COMPARING_METHODS):
                 identity = digest(game.game_id, subject.history.ply, subject.move, versus, method)
                 yield ExplainMove(identity, game.game_id, asking, subject, versus, fields)
@@ -134,11 +137,15 @@ class _Review:
         """A method that cannot compare a mistake with the agent's choice explains each of the two."""
         if not history.ply and not history.position().ending:  # A bare position has only the agent's choice to show.
             yield Subject(history, None, "evaluator"), None, {}
-        mistakes = self._selection.worst(line)
-        for ply in self._selection.eligible(line) if self._selection.every_move else mistakes:
-            before, better = history.at(ply), line["best"][ply] if ply in mistakes else None
+        chosen = self._selection.choose(line)
+        for ply in self._selection.eligible(line) if self._selection.every_move else sorted(chain(*chosen.values())):
+            before, better = history.at(ply), line["best"][ply] if ply in chosen["mistakes"] else None
             fields = {"player": line[line["movers"][ply]], "loss": line["losses"][ply]}
-            yield Subject(before, line["moves"][ply], "played"), better if compares else None, fields
+            yield (
+                Subject(before, line["moves"][ply], "played", stored_analysis(line, ply)),
+                better if compares else None,
+                fields,
+            )
             if better and not compares:
                 yield Subject(before, better, "evaluator"), None, {}
 

@@ -1,26 +1,20 @@
-"""The first pass of a review: one evaluation of each position, to find what each move lost."""
+"""The first pass of a review: it grades every move, and picks those that are to be explained."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from adapters.agents.search.policy import softmax
-from adapters.games.game import game_named
 from adapters.records.formats import Record
 from adapters.records.history import History
 from engine_proxy.runs.explaining import Judge
 from engine_proxy.runs.workers import Bench
-from engine_proxy.service.jobs import Evaluate
+from engine_proxy.service.jobs import Analyse
 from engine_proxy.service.log import Line
-from explain.errors import EvaluatorError, ExplainError, InputError
-from explain.evaluation import Failure, Request, Result
-from explain.position import Position
+from explain.errors import ExplainError, InputError
+from explain.evaluation import Failure
 
-_EFFORT = 3.0
-_THRESHOLDS = {"chance": 0.05, "lead": 1.0}
+_HIGHLIGHTS = 2
+_MEASURES = {"grade": ("severities", 1.0), "chance": ("losses", 0.05), "lead": ("lead_losses", 1.0)}
+"""The field by which moves are ranked, and the least that makes a mistake."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,9 +23,11 @@ class Selection:
 
     mistakes: int = 5
     """How many of the moves that lost most."""
-    by: Literal["chance", "lead"] = "chance"
+    highlights: int | None = None
+    """How many of the best moves that were hard to find. By default 2, but never more than the mistakes."""
+    by: Literal["grade", "chance", "lead"] = "grade"
     threshold: float | None = None
-    """The least loss that makes a mistake: by default 0.05 of the chance to win, or one point or pawn of the lead."""
+    """The least loss that makes a mistake: by default an inaccuracy, 0.05 of the chance, or a point or pawn."""
     every_move: bool = False
     first: int = 1
     last: int | None = None
@@ -40,8 +36,8 @@ class Selection:
     """`black`, `white`, or a name in the record."""
 
     def __post_init__(self) -> None:
-        if self.mistakes < 0 or not (self.threshold or 0) >= 0:
-            raise InputError("the number of mistakes and their threshold must be 0 or more")
+        if min(self.mistakes, self.highlights or 0) < 0 or not (self.threshold or 0) >= 0:
+            raise InputError("the numbers of mistakes and highlights, and the threshold, must be 0 or more")
         if self.first < 1 or (self.last is not None and self.last < self.first):
             raise InputError("a range of moves starts at 1 or later, and cannot end before it starts")
 
@@ -56,10 +52,19 @@ class Selection:
         return [ply for ply in plies if game["movers"][ply] in colours and game["losses"][ply] is not None]
 
     def worst(self, game: Line) -> list[int]:
-        losses = game["losses" if self.by == "chance" else "lead_losses"]
-        least = _THRESHOLDS[self.by] if self.threshold is None else self.threshold
+        # A threshold is one of chances unless it is said to be a lead, and release 0.1.0 gave no grades.
+        is_graded = self.threshold is None and "severities" in game
+        field, least = _MEASURES["chance" if self.by == "grade" and not is_graded else self.by]
+        losses, least = game[field], least if self.threshold is None else self.threshold
         costly = [ply for ply in self.eligible(game) if losses[ply] and losses[ply] >= least]
         return sorted(sorted(costly, key=lambda ply: -losses[ply])[: self.mistakes])
+
+    def choose(self, game: Line) -> Line:
+        """The fields of a game's line that depend on the selection."""
+        eligible = self.eligible(game)
+        most = min(_HIGHLIGHTS, self.mistakes) if self.highlights is None else self.highlights
+        praised = [ply for ply in game.get("hard_moves", ()) if ply in eligible][:most]
+        return {"mistakes": self.worst(game)} | ({"highlights": sorted(praised)} if "hard_moves" in game else {})
 
 
 @dataclass(frozen=True)
@@ -72,65 +77,13 @@ class Survey:
     facts: Line
 
     def __call__(self, bench: Bench) -> Line | Failure:
-        history = self.history
         try:
             service = self.judge.open(bench)
         except ExplainError as error:
             return Failure(str(error))  # The same for each game, and so said once.
         try:
-            positions = list(history.positions())
-            asked = [Request(position, top=1, effort=_EFFORT) for position in positions if not position.ending]
-            info, answers = service.run(Evaluate(self.judge.agent, asked), bench.stopped)
-            results = list(_results(positions, iter(answers)))
+            graded = service.run(Analyse(self.judge.agent, self.history), bench.stopped)
         except ExplainError as error:
             return Failure(f"{self.record.label}: {error}")
-        moves = [history.move_at(ply) for ply in range(history.ply)]
-        line = {
-            "id": self.id,
-            **self.facts,
-            **self.record.heading()._asdict(),
-            "judge": info.name,
-            "judge_kind": info.kind,
-            "moves": moves,
-        }
-        line |= _measure(positions, results, moves, info.temperature)
-        return line | {"mistakes": self.selection.worst(line)}
-
-
-def _results(positions: list[Position], answers: Iterator[Result | Failure]) -> Iterator[Result]:
-    for number, position in enumerate(positions, 1):
-        ending = position.ending
-        answer = Result(np.empty(0, np.float32), ending.win, ending.lead) if ending else next(answers)
-        if isinstance(answer, Failure):
-            raise EvaluatorError(f"the position before move {number}: {answer.reason}")
-        yield answer
-
-
-def _measure(positions: list[Position], results: list[Result], moves: list[str], temperature: float) -> Line:
-    side = game_named(positions[0].game).first
-    signs = [1 if position.mover == side else -1 for position in positions]
-    wins = [None if r.win is None else 0.5 + sign * (r.win - 0.5) for r, sign in zip(results, signs, strict=True)]
-    leads = [None if r.lead is None else sign * r.lead for r, sign in zip(results, signs, strict=True)]
-    best: list[str] = []
-    losses: list[float | None] = [None] * len(moves)
-    lead_losses = losses.copy()
-    for ply, name in enumerate(moves):
-        position, values = positions[ply], results[ply].values
-        choice = int(np.nanargmax(values))
-        best.append(position.move_name(choice))
-        with suppress(InputError):  # Records hold null moves and ko violations, which no agent can value.
-            move = position.parse_move(name)
-            losses[ply], lead_losses[ply] = (_drop(each[ply : ply + 2], signs[ply]) for each in (wins, leads))
-            if move == choice:
-                losses[ply] = lead_losses[ply] = 0.0
-            elif losses[ply] is None:
-                policy = softmax(values, temperature)
-                losses[ply] = float(policy[choice] - policy[move])
-    numbers = {"wins": wins, "leads": leads, "losses": losses, "lead_losses": lead_losses}
-    rounded = {name: [None if n is None else round(float(n), 4) for n in each] for name, each in numbers.items()}
-    return {"movers": [position.mover for position in positions[:-1]], "best": best, "wins_for": side, **rounded}
-
-
-def _drop(for_one_side: list[float | None], sign: int) -> float | None:
-    before, after = for_one_side
-    return None if before is None or after is None else max(0.0, sign * (before - after))
+        line = {"id": self.id, **self.facts, **self.record.heading()._asdict(), **graded}
+        return line | self.selection.choose(line)

@@ -18,6 +18,7 @@ from explain.driver import Driver, require_unfinished
 from explain.explanation import Explanation, Progress
 from explain.method import Question
 from explain.methods import COMPARING_METHODS
+from explain.position import Position
 
 
 def explain(
@@ -60,7 +61,7 @@ def explain(
         search, evaluate = partial(driver.search, stopped=is_over), partial(driver.results, stopped=is_over)
         lesson = Lesson(history, position, analysis, found, search, evaluate, driver.can_search(position))
         found.assessment.update(game_named(position.game).coach.tell(lesson))
-    notices = [found.evaluator.notice]
+    notices = [found.evaluator.notice, _idle_settings(agent, settings, driver, position)]
     if seconds and not settings.seconds and not found.complete and is_over() and not stopped():
         notices.append(f"this engine is slow to ask, so the work ended after {seconds:g} s; --seconds allows more")
     info = replace(found.evaluator, notice="; ".join(filter(None, notices)) or None)
@@ -78,3 +79,19 @@ def _second_thoughts(driver: Driver, question: Question, stopped: Callable[[], b
         analysis = driver.root(question, stopped).settle()
         analysis = analysis and analysis._replace(is_heard=False)
     return replace(question, analysis=analysis)
+
+
+def _idle_settings(agent: Agent, settings: Settings, driver: Driver, position: Position) -> str | None:
+    """Names those that the user has changed, and that make no difference with this agent and method."""
+    used, is_judged = driver.evaluator.info.settings, settings.method in COMPARING_METHODS
+    counts = {
+        "visits": "visits" in used or bool(agent.builtin and agent.engine),
+        "depth": "depth" in used and not is_judged,
+    }
+    has_effort = any(counts.values()) or (is_judged and (agent.effort == "quick" or driver.can_search(position)))
+    works = counts | {"effort": has_effort, "candidates": "candidates" in used}
+    idle = [name for name, does in works.items() if not does and getattr(agent, name) != getattr(Settings, name)]
+    if settings.importance != Settings.importance and is_judged:
+        idle.append("importance")
+    advice = "; --effort sets how deep the searches go" if has_effort and {"depth", "visits"} & set(idle) else ""
+    return f"with this agent and method, these settings have no effect: {', '.join(idle)}{advice}" if idle else None

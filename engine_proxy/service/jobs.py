@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from adapters.agents.agent import Agent
+from adapters.records.history import History
 from engine_proxy.config.settings import Settings
 from engine_proxy.service.subject import Subject
 from explain.evaluation import Failure, Request, Result
@@ -76,3 +77,18 @@ class Evaluate(NamedTuple):
         probes = [Probe(request) for request in self.requests]
         deque(driver().answer(probes, stopped), maxlen=0)
         return driver().evaluator.info, [probe.result or Failure(probe.obstacle) for probe in probes]
+
+
+class Analyse(NamedTuple):
+    """Grades every move of a game."""
+
+    agent: Agent
+    history: History
+    seconds: None = None
+
+    def do(
+        self, driver: Callable[[], "Driver"], stopped: Callable[[], bool], on_progress: OnProgress | None
+    ) -> dict[str, Any]:
+        from engine_proxy.service.surveying import survey
+
+        return deque(survey(driver(), self.history, self.agent.effort, stopped), maxlen=1)[0]
