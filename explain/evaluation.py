@@ -38,6 +38,8 @@ class Result(NamedTuple):
     """The main line, as the protocol writes moves."""
     mate: int | None = None
     """In moves, at the end of that line; negative if the mover is mated."""
+    ownership: "NDArray[np.float16] | None" = None
+    """Who will own each point in the end, row by row from the top left: 1 is the mover, -1 the opponent."""
 
 
 class Failure(NamedTuple):

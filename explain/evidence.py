@@ -54,6 +54,13 @@ class Tactic(TypedDict):
     ply: int
 
 
+class Stake(TypedDict):
+    """Stones of one colour whose fate the move decides, and their fate after it."""
+
+    points: list[str]
+    fate: Literal["lives", "dies"]
+
+
 class Assessment(Numbers, total=False):
     """What the evaluator makes of the move in the unedited position."""
 
@@ -71,6 +78,9 @@ class Assessment(Numbers, total=False):
     verdicts: list[Verdict]
     motifs: list[Tactic]
     threats: list[str]
+    stakes: list[Stake]
+    territory: dict[str, float]
+    """Where the move changes the ownership notably, and by how much: -2..2, for the mover."""
     story: list[str]
     """What the move does, in the words of the game's coach."""
 

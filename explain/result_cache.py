@@ -24,6 +24,10 @@ class ResultCache:
         if key in self._results:
             return
         self._results[key] = result
-        self._free_bytes -= result.values.nbytes + _ENTRY_OVERHEAD
+        self._free_bytes -= _size(result)
         while self._free_bytes < 0:
-            self._free_bytes += self._results.popitem(last=False)[1].values.nbytes + _ENTRY_OVERHEAD
+            self._free_bytes += _size(self._results.popitem(last=False)[1])
+
+
+def _size(result: Result) -> int:
+    return result.values.nbytes + (0 if result.ownership is None else result.ownership.nbytes) + _ENTRY_OVERHEAD

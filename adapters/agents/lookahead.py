@@ -68,8 +68,9 @@ class Lookahead(Wrapper):
             logits -= np.log(np.nansum(np.exp(logits)))
             values = np.where(np.isnan(values), average + TEMPERATURE * logits, values).astype(np.float32)
         best = max(returns, key=returns.__getitem__)
-        lead = leads[best]
-        return Result(values, (1 + returns[best]) / 2, lead and -lead, (position.move_name(best),))
+        lead, after = leads[best], tries[best].result
+        ownership = None if after is None or after.ownership is None else -after.ownership
+        return Result(values, (1 + returns[best]) / 2, lead and -lead, (position.move_name(best),), None, ownership)
 
 
 def trying(driver: Driver, moves: Iterable[int]) -> Driver:

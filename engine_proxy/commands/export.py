@@ -22,7 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--size", type=_size, metavar="N|WxH", help="the Go board (default: 19 for a network, any for a module)")
     add("--encoding", metavar="NAME", help="the inputs and the order of moves: alphago-zero, katago, lc0, ...")
     add = parser.add_argument_group("for a PyTorch module").add_argument
-    add("--heads", metavar="LIST", help="what forward returns, in order, such as policy,value; also q, wdl and lead")
+    add(
+        "--heads",
+        metavar="LIST",
+        help="what forward returns, in order, such as policy,value; also q, wdl, lead, ownership",
+    )
     add("--temperature", type=float, metavar="T", help="the policy of a q head is softmax(q / T)")
     add("--weights", type=Path, metavar="FILE", help="a saved state_dict to load into the module")
 

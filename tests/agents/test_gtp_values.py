@@ -53,6 +53,7 @@ def test_a_remote_katago_sees_what_its_network_sees_here(driver, katago_command,
         theirs, ours = (each.evaluate(Request(position)) for each in (remote, local))
         np.testing.assert_allclose(policy(theirs), policy(ours), atol=2e-4)
         assert (theirs.win, theirs.lead) == pytest.approx((ours.win, ours.lead), abs=2e-3)
+        np.testing.assert_allclose(theirs.ownership, ours.ownership, atol=2e-3)
 
 
 def test_symmetries_are_averaged_by_a_remote_katago_too(driver, katago_command, small_network, tmp_path):
@@ -91,6 +92,10 @@ def test_a_search_is_for_the_side_to_move(driver, katago_command, tmp_path, hide
         assert (np.isfinite(result.values) == position.legal).all()
         assert result.win == pytest.approx(int(mover == "black"), abs=0.1)
         assert np.nansum(np.exp(result.values)) == pytest.approx(1.1, abs=0.02)
+        if command == "lz-analyze":
+            assert result.ownership is None
+        else:
+            assert result.ownership[position.parse_move("D7")] * (1 if mover == "black" else -1) > 0.3
     ko = game(KO, size=(7, 7)).position()
     assert np.isnan(asked.evaluate(Request(ko)).values[ko.ko])
 
@@ -104,6 +109,15 @@ def test_katagos_point_of_view_does_not_matter(driver, katago_command):
     one, other = usual.evaluate(request), whites.evaluate(request)
     assert one.win > 0.9 and (other.win, other.lead) == pytest.approx((one.win, one.lead), abs=1e-4)
     np.testing.assert_array_equal(one.values, other.values)
+    np.testing.assert_allclose(one.ownership, other.ownership, atol=1e-3)
+
+
+def test_gnu_go_gives_a_critical_group_to_the_side_to_move(driver, gnugo_command):
+    rows = "......... ......... ......... ......... ......... ......... OOOOOO... XXXXXO... X...XO..."
+    asked, group, wall = driver(gnugo_command), 7 * 9, 6 * 9
+    black, white = (asked.evaluate(Request(drawn(rows, to_move=mover).position())) for mover in ("black", "white"))
+    assert (black.ownership[group], black.ownership[wall]) == (1, -1)
+    assert (white.ownership[group], white.ownership[wall]) == (1, 1)
 
 
 def test_gnu_gos_values_repeat_and_cover_every_move(driver, gnugo_command):

@@ -121,12 +121,13 @@ def test_a_profile_is_needed_and_recorded(tmp_path):
 def test_symmetries_average_katagos_eight(katago, katago_config, small_network):
     history = game("E5 E4 D4 F5 E3 C7")
     answers = [next(oracle.ask_katago(katago, katago_config, small_network, [history], n)) for n in range(8)]
-    policies, wins, leads = zip(*answers, strict=True)
+    policies, wins, leads, owners = zip(*answers, strict=True)
     (result,) = evaluate(small_network, [history.position()], history=True, symmetries=True)
     likely = np.min(policies, axis=0) > 1e-3  # KataGo prints six decimals.
     assert likely.sum() > 3
     assert np.ptp(result.values[likely] - np.log(np.array(policies)[:, likely]).mean(axis=0)) < 2e-3
     assert (result.win, result.lead) == pytest.approx((np.mean(wins), np.mean(leads)), abs=1e-3)
+    np.testing.assert_allclose(result.ownership, np.mean(owners, axis=0), atol=1e-3)
 
 
 @pytest.mark.parametrize(

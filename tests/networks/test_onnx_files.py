@@ -55,7 +55,9 @@ def as_katago_writes(network, scale, masked=False, human=False):
     )
     found = embed(graph, NetworkFile(network).read().build((7, 6)).model(), inputs)
     points = graph.reshape(graph.gather(found["policy"], range(42)), 1, 6, 7)
+    ownership = graph.reshape(graph.node("Atanh", found["ownership"]), 1, 6, 7)
     outputs = {
+        "OutputOwnership": (ownership, [0] * 6 + [graph.height - 6, graph.width - 7]),
         "OutputPolicy": (points, [0, 0, 0, 0, 0, 1, graph.height - 6, graph.width - 7]),
         "OutputPolicyPass": (graph.reshape(graph.gather(found["policy"], [42]), 1, 1, 1), [0] * 5 + [1, 0, 0]),
         "OutputValue": (graph.reshape(found["value"], 3, 1, 1), [0] * 8),
@@ -185,7 +187,8 @@ def test_unusable_models(tmp_path, change, cause):
         ({"encoding": "minigo"}, "'minigo' is unknown"),
         ({"encoding": "leela-zero"}, r"shape \[17, 6, 7\]"),
         ({"game": "chess"}, "is for go"),
-        ({"heads": "value,ownership"}, "'ownership' is unknown"),
+        ({"heads": "value,mood"}, "'mood' is unknown"),
+        ({"heads": "value,ownership", "game": "chess", "encoding": "lc0"}, "lc0 has no ownership"),
         ({"heads": "policy"}, "no output named policy"),
         ({"heads": "q"}, "needs a temperature"),
         ({"temperature": "nan"}, "positive number"),

@@ -19,6 +19,7 @@ def assert_agrees(katago, katago_config):
         assert errors.policy < 1e-4
         assert errors.win < 1e-4
         assert errors.lead < 2e-3  # KataGo prints three decimals.
+        assert errors.ownership < 5e-4  # It is kept in half precision.
 
     return check
 

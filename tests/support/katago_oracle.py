@@ -23,6 +23,7 @@ class Errors(NamedTuple):
     policy: float
     win: float
     lead: float
+    ownership: float
 
 
 def random_histories(count, seed, sizes=SIZES):
@@ -93,7 +94,7 @@ def _commands(history, symmetry):
 
 
 def ask_katago(katago, config, network, histories, symmetry=0):
-    """For each history: the policy (NaN where illegal), and the mover's expected result and lead."""
+    """For each history: the policy (NaN where illegal), and the mover's expected result, lead and ownership."""
     script = "".join(f"{command}\n" for history in histories for command in _commands(history, symmetry))
     command = [katago, "gtp", "-model", network, "-config", config, "-override-config", _SETTINGS]
     done = subprocess.run(command, input=script, capture_output=True, text=True, cwd=config.parent)
@@ -106,7 +107,9 @@ def ask_katago(katago, config, network, histories, symmetry=0):
         policy = [*words[words.index("policy") + 1 : words.index("policyPass")], number["policyPass"]]
         white = history.to_move == "white"
         win = float(number["whiteWin" if white else "whiteLoss"]) + float(number["noResult"]) / 2
-        yield np.array(policy, float), win, float(number["whiteLead"]) * (1 if white else -1)
+        ownership = np.array(words[words.index("whiteOwnership") + 1 :][: len(policy) - 1], float)
+        sign = 1 if white else -1
+        yield np.array(policy, float), win, float(number["whiteLead"]) * sign, ownership * sign
 
 
 def probabilities(result):
@@ -116,7 +119,8 @@ def probabilities(result):
 
 def largest_errors(results, answers):
     errors = []
-    for number, (result, (policy, win, lead)) in enumerate(zip(results, answers, strict=True)):
+    for number, (result, (policy, win, lead, ownership)) in enumerate(zip(results, answers, strict=True)):
         assert np.array_equal(np.isnan(result.values), np.isnan(policy)), f"position {number} has other legal moves"
-        errors.append((np.nanmax(abs(probabilities(result) - policy)), abs(result.win - win), abs(result.lead - lead)))
+        gaps = probabilities(result) - policy, result.win - win, result.lead - lead, result.ownership - ownership
+        errors.append([np.nanmax(np.abs(gap)) for gap in gaps])
     return Errors(*np.max(errors, axis=0).tolist())

@@ -18,6 +18,9 @@ def assert_same(found, expected, tolerance=1e-5):
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours.values, theirs.values, atol=tolerance)
         assert (ours.win, ours.lead) == pytest.approx((theirs.win, theirs.lead), abs=20 * tolerance)
+        assert (ours.ownership is None) == (theirs.ownership is None)
+        if ours.ownership is not None:
+            np.testing.assert_allclose(ours.ownership, theirs.ownership, atol=1e-3 + tolerance)
 
 
 def assert_refused(path, cause, game="go"):

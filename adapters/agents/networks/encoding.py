@@ -17,6 +17,8 @@ class Encoding(ABC):
     """The shape of each input after its batch axis. "height" and "width" stand for the board's."""
     is_symmetric = False
     """Whether the board may be turned and mirrored."""
+    has_ownership = False
+    """Whether points have owners. That head has the order of the policy, without its last move."""
     takes_profile = False
     """Whether `encode` must be told which kind of player to imitate."""
 

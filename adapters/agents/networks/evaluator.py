@@ -160,4 +160,6 @@ def _mean(results: tuple[Result, ...]) -> Result:
         return None if numbers[0] is None else fmean(numbers)
 
     values = np.mean([result.values for result in results], axis=0)
-    return Result(values, mean([result.win for result in results]), mean([result.lead for result in results]))
+    win, lead = mean([result.win for result in results]), mean([result.lead for result in results])
+    owners = [result.ownership for result in results if result.ownership is not None]
+    return Result(values, win, lead, ownership=np.mean(owners, axis=0) if owners else None)

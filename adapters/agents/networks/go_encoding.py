@@ -16,7 +16,7 @@ class GoEncoding(Encoding):
 
     game = "go"
     usual_size = (19, 19)
-    is_symmetric = True
+    is_symmetric = has_ownership = True
 
     def fits(self, size: BoardSize) -> bool:
         return all(2 <= side <= MAX_SIZE for side in size)

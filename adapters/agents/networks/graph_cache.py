@@ -23,7 +23,7 @@ from adapters.support.files import write_atomically
 if TYPE_CHECKING:
     from adapters.agents.networks.graph import Graph
 
-REVISION = 3
+REVISION = 4
 """Raise this whenever the same network file would give a different graph."""
 MAX_BYTES = 2 << 30
 """Beyond this, the networks that were used longest ago are dropped."""

@@ -13,7 +13,7 @@ from explain.evaluation import Result
 
 MOVE_HEADS = ("policy", "q")
 """A number for each move. The first of these that a network has gives its action values."""
-HEADS = (*MOVE_HEADS, "value", "wdl", "lead")
+HEADS = (*MOVE_HEADS, "value", "wdl", "lead", "ownership")
 _ROUNDING = 1e-3
 
 
@@ -25,15 +25,17 @@ def checked(outputs: Tensors, contract: Contract, count: int, policy_size: int) 
     """Each output as [position, number], if it is what the contract promises."""
     # KataGo's own value is three logits: a win, a loss, and no result.
     value_widths = (1, 3) if contract.encoding.startswith("katago") else (1,)
-    widths = {"value": value_widths, "wdl": (3,), "lead": (1,)}
+    widths = {"value": value_widths, "wdl": (3,), "lead": (1,), "ownership": (policy_size - 1,)}
     for head, output in outputs.items():
         allowed = widths.get(head, (policy_size,))
         if output.shape[:1] != (count,) or output[0].size not in allowed:
             raise ModelError(f"its {head} has the shape {list(output.shape)} where {[count, allowed[0]]} is needed")
         if not np.isfinite(output).all():
             raise ModelError(f"its {head} has values that are not finite")
-        if head == "value" and output.size == count and np.abs(output).max() > 1 + _ROUNDING:
-            raise ModelError(f"it gave a value of {output.flat[np.abs(output).argmax()]:.3g}, outside -1..1")
+        is_bounded = head == "ownership" or (head == "value" and output.size == count)
+        if is_bounded and np.abs(output).max() > 1 + _ROUNDING:
+            what = "an ownership" if head == "ownership" else "a value"
+            raise ModelError(f"it gave {what} of {output.flat[np.abs(output).argmax()]:.3g}, outside -1..1")
     return {head: output.reshape(count, -1) for head, output in outputs.items()}
 
 
@@ -45,7 +47,11 @@ def decode(outputs: Tensors, positions: Sequence[Any], contract: Contract, encod
         np.copyto(values, np.array(list(rows)), where=legal)
     wins, undecided = _outcomes(outputs, [encoding.may_end_undecided(position) for position in positions])
     leads = (outputs["lead"][:, 0] * (1 - undecided)).tolist() if "lead" in outputs else [None] * len(positions)
-    return [Result(*result) for result in zip(values, wins, leads, strict=True)]
+    owners: Any = [None] * len(positions)
+    if "ownership" in outputs:
+        owners = outputs["ownership"].take(encoding.policy_indices(positions[0])[:-1], axis=1).astype(np.float16)
+    each = zip(values, wins, leads, owners, strict=True)
+    return [Result(row, win, lead, ownership=owned) for row, win, lead, owned in each]
 
 
 def _outcomes(outputs: Tensors, may_end_undecided: list[bool]) -> tuple[list[Any], NDArray[np.float64] | float]:

@@ -26,8 +26,10 @@ def make_contract(
         raise ModelError(f"the encoding {encoding} is for {ENCODINGS[encoding].game}, not for {game[:40]!r}")
     if unknown := [head for head in heads if head not in HEADS]:
         raise ModelError(f"the head {unknown[0][:40]!r} is unknown (known: {', '.join(HEADS)})")
-    if len(set(heads)) < len(heads) or not set(heads) - {"lead"}:
+    if len(set(heads)) < len(heads) or not set(heads) - {"lead", "ownership"}:
         raise ModelError("the heads must differ, and include one of policy, q, value and wdl")
+    if "ownership" in heads and not ENCODINGS[encoding].has_ownership:
+        raise ModelError(f"the encoding {encoding} has no ownership head")
     if temperature is None and "q" in heads and "policy" not in heads:
         raise ModelError("a q head needs a temperature, such as 0.1 for values in -1..1")
     if temperature is not None and not 0 < temperature < math.inf:

@@ -28,7 +28,8 @@ def turned(inputs: Compact, turn: Symmetry) -> Compact:
 def turned_back(outputs: Tensors, turn: Symmetry, size: BoardSize) -> Tensors:
     width, height = size
     back = np.append(np.argsort(turn(np.arange(width * height).reshape(height, width)), axis=None), width * height)
-    return {head: output[:, back] if head in MOVE_HEADS else output for head, output in outputs.items()}
+    orders = dict.fromkeys(MOVE_HEADS, back) | {"ownership": back[:-1]}
+    return {head: output[:, orders[head]] if head in orders else output for head, output in outputs.items()}
 
 
 def _turn(transpose: bool, step_x: int, step_y: int, planes: NDArray[Any]) -> NDArray[Any]:

@@ -49,6 +49,7 @@ def export_module(
         value   [batch] or [batch, 1]  the expected result in -1..1
         wdl     [batch, 3]      logits of a win, a draw and a loss
         lead    [batch] or [batch, 1]  the expected margin, in points or pawns
+        ownership  [batch, points]  in Go, who will own each point, -1..1, in the policy's order
 
     `size` is the side, or the width and height, of the only Go board that the module can play on. Without it the
     file's height and width are free.

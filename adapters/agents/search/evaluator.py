@@ -33,4 +33,5 @@ class SearchEvaluator(Wrapper):
 
 def _result(tree: Tree) -> Result:
     (best,), values = tree.candidates(1), tree.values()
-    return Result(np.maximum(values - np.nanmax(values), np.float32(-_WIDEST_GAP)), best.win, best.lead, best.line)
+    values = np.maximum(values - np.nanmax(values), np.float32(-_WIDEST_GAP))
+    return Result(values, best.win, best.lead, best.line, ownership=tree.ownership)

@@ -97,6 +97,8 @@ class Tree:
         self._large_lead = self._referee.large_lead(position)
         self._root = _Node(position, self._referee.signature(position))
         self._has_leads = False
+        self.ownership: NDArray[np.float16] | None = None
+        """As the evaluator sees the root."""
 
     @property
     def started(self) -> bool:
@@ -179,6 +181,8 @@ class Tree:
         leaf = descent.leaf
         win, lead = 0.5 if result.win is None else result.win, result.lead or 0.0
         self._has_leads |= result.lead is not None
+        if leaf is self._root:
+            self.ownership = result.ownership
         if leaf.ending:  # The evaluator knows which stones are dead.
             leaf.ending = leaf.ending if result.win is None else Ending(leaf.ending.reason, win, lead)
             self._back_up(descent, leaf.ending.win, leaf.ending.lead)

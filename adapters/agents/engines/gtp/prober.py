@@ -56,7 +56,8 @@ class GtpProber(Prober):
             result = self._value(with_black_to_move(position), cancelled)
             if self._source.counts_visits and self._speaks_for_white():
                 assert result.win is not None
-                return result._replace(win=1 - result.win, lead=result.lead and -result.lead)
+                ownership = None if result.ownership is None else -result.ownership
+                return result._replace(win=1 - result.win, lead=result.lead and -result.lead, ownership=ownership)
             return result
         except (Refused, InputError) as error:
             return Failure(str(error))

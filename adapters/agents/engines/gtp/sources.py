@@ -7,12 +7,14 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adapters.agents import action_values
 from adapters.agents.agent import Agent
 from adapters.agents.engines.gtp.client import GtpClient, Refused
 from adapters.games.go.coordinates import move_index
 from adapters.games.go.position import GoPosition
+from adapters.games.go.stones import CODES
 from explain.errors import InputError
 from explain.evaluation import Result
 
@@ -24,6 +26,7 @@ _HOPELESS_KOMI = 60.5
 _WINRATE = re.compile(r" winrate (\S+)")
 _VISITS = re.compile(r" visits (\d+)")
 _SCORE = re.compile(r"([BW])\+(\d+\.?\d*)")
+_STATUS = re.compile(r"(\w+): (\w+)")
 _POINT = re.compile(r"[A-Z]\d+|pass", re.IGNORECASE)
 
 
@@ -68,24 +71,39 @@ class Source(NamedTuple):
 def _raw_network(asking: Asking) -> Result:
     """Needs Black to move, since most versions take no colour."""
     size, rows = asking.position.terms.grid.size, []
+    owners = []
     # `all` would put empty lines inside the reply.
     for symmetry in range(8 if asking.agent.symmetries else 1):
         words = asking.ask(f"kata-raw-nn {symmetry}").split()
         start = words.index("policy") + 1
         named = [words[words.index(key) + 1] for key in ("policyPass", "whiteLoss", "noResult", "whiteLead")]
         rows.append([*words[start : start + size], *named])
+        owners.append(_ownership(asking, words, "whiteOwnership"))
     numbers = np.array(rows, np.float32)
     logits = np.log(np.fmax(numbers[:, : size + 1], _LEAST_POLICY)).mean(axis=0)
     win, no_result, white_lead = numbers[:, size + 1 :].mean(axis=0).tolist()
-    return Result(np.where(asking.position.legal, logits, np.float32("nan")), win + no_result / 2, -white_lead)
+    values = np.where(asking.position.legal, logits, np.float32("nan"))
+    known = [each for each in owners if each is not None]
+    return Result(values, win + no_result / 2, -white_lead, ownership=-np.mean(known, axis=0) if known else None)
+
+
+def _ownership(asking: Asking, words: list[str], key: str) -> NDArray[np.float16] | None:
+    """The board of numbers after the key. An engine that gives none has still answered."""
+    size = asking.position.terms.grid.size
+    with suppress(ValueError):
+        numbers = np.array(words[words.index(key) + 1 :][:size], np.float32)
+        if len(numbers) == size and np.isfinite(numbers).all():
+            return numbers.clip(-1, 1).astype(np.float16)
+    return None
 
 
 def _kata_search(asking: Asking) -> Result:
-    return _analyse(asking, f"kata-search_analyze_cancellable {asking.colour} interval 500 minmoves 999", 1, ends=True)
+    command = f"kata-search_analyze_cancellable {asking.colour} interval 500 minmoves 999 ownership true"
+    return _analyse(asking, command, 1, ends=True)
 
 
 def _kata_analysis(asking: Asking) -> Result:
-    return _analyse(asking, f"kata-analyze {asking.colour} interval 2 minmoves 999", 1)
+    return _analyse(asking, f"kata-analyze {asking.colour} interval 2 minmoves 999 ownership true", 1)
 
 
 def _lz_analysis(asking: Asking) -> Result:
@@ -123,7 +141,8 @@ def read_analysis(asking: Asking, line: str, certainty: int) -> Result:
         {move: float(fields["prior"]) / certainty for move, fields in moves.items() if "prior" in fields},
     )
     lead = float(best["scoreLead"]) if "scoreLead" in best else None
-    return Result(values, float(best["winrate"]) / certainty, lead, tuple(filter(_POINT.fullmatch, variation.split())))
+    moves_ahead, ownership = filter(_POINT.fullmatch, variation.split()), _ownership(asking, line.split(), "ownership")
+    return Result(values, float(best["winrate"]) / certainty, lead, tuple(moves_ahead), ownership=ownership)
 
 
 def reports_for_opponent(client: GtpClient, colour: str) -> bool:
@@ -146,9 +165,25 @@ def _move_values(asking: Asking) -> Result:
     listed = {asking.move(move): float(value) for move, value in zip(words[::2], words[1::2], strict=True)}
     # The list is rounded, and lacks the pass and the moves that only fill liberties.
     listed[chosen] = max(listed.values(), default=0) + 0.01
-    return Result(
-        action_values.with_floor(asking.position, listed, 0), None, lead, (asking.position.move_name(chosen),)
-    )
+    line = (asking.position.move_name(chosen),)
+    return Result(action_values.with_floor(asking.position, listed, 0), None, lead, line, None, _dragons(asking))
+
+
+def _dragons(asking: Asking) -> NDArray[np.float16] | None:
+    """GNU Go's territory, and its status of each group. One that is critical goes to the side to move."""
+    if not asking.client.knows("initial_influence", "dragon_status", "dragon_stones"):
+        return None
+    commands = [f"initial_influence {asking.colour} territory_value", "dragon_status", "dragon_stones", "name"]
+    territory, statuses, dragons, _ = asking.client.ask_all(commands, asking.cancelled)
+    if (ownership := _ownership(asking, ["white", *territory.split()], "white")) is None:
+        return None
+    ownership *= 1 if asking.colour == "w" else -1
+    status_at, mover = dict(_STATUS.findall(statuses)), CODES[asking.position.mover]
+    for names in filter(None, map(str.split, dragons.splitlines())):
+        status, points = next(filter(None, map(status_at.get, names)), ""), list(map(asking.move, names))
+        side = 1 if asking.position.stones[points[0]] == mover else -1
+        ownership[points] = {"alive": side, "dead": -side, "critical": 1}.get(status, 0)
+    return ownership
 
 
 def _chosen_move(asking: Asking) -> Result:

@@ -11,14 +11,17 @@ from adapters.agents.networks.layers import Convolution
 
 
 def build_graph(network: model.Network, size: BoardSize) -> Graph:
-    """`planes` and `globals` give the logits `policy` (pass last) and `value` (win, loss, no result), and `lead`."""
+    """Gives the logits `policy` (pass last) and `value` (win, loss, no result), `lead` and `ownership`."""
     graph = Graph(*size)
     trunk = _trunk(graph, network.trunk)
     graph.output("policy", _policy(graph, trunk, network.policy), graph.width * graph.height + 1)
-    hidden = _value_features(graph, trunk, network.value)
+    planes = _convolve_gated(graph, trunk, network.value.convolution, network.value.gate)
+    hidden = _value_features(graph, planes, network.value)
     graph.output("value", graph.dense(hidden, network.value.to_value), 3)
     to_lead = network.value.to_scores.only(model.LEAD).scaled(network.header.lead_multiplier)
     graph.output("lead", graph.dense(hidden, to_lead), 1)
+    ownership = graph.flatten(graph.convolve(planes, network.value.to_ownership))
+    graph.output("ownership", graph.node("Tanh", ownership), graph.points)
     return graph
 
 
@@ -71,8 +74,8 @@ def _policy(graph: Graph, trunk: str, head: model.PolicyHead) -> str:
     return graph.join(graph.flatten(points), graph.dense(pooled, head.to_pass.only(0)))
 
 
-def _value_features(graph: Graph, trunk: str, head: model.ValueHead) -> str:
-    mean, size = graph.mean(_convolve_gated(graph, trunk, head.convolution, head.gate)), _size_feature(graph)
+def _value_features(graph: Graph, planes: str, head: model.ValueHead) -> str:
+    mean, size = graph.mean(planes), _size_feature(graph)
     pooled = graph.join(mean, graph.scale(mean, size), graph.scale(mean, size * size - 0.1))
     return graph.activate(graph.dense(pooled, head.hidden), head.activation)
 

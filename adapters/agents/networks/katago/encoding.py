@@ -46,4 +46,5 @@ KATAGO_ENCODINGS = {encoding_name(*flags): KataGoEncoding(*flags) for flags in p
 
 def contract(header: Header) -> Contract:
     name = re.sub(r"-s\d+M?(-d\d+M?)?$", "", header.name)
-    return Contract(name, encoding_name(header.human, header.suicide_pass_alive), ("policy", "value", "lead"))
+    heads = ("policy", "value", "lead", "ownership")
+    return Contract(name, encoding_name(header.human, header.suicide_pass_alive), heads)

@@ -103,6 +103,7 @@ class ValueHead(NamedTuple):
     activation: Activation
     to_value: Dense
     to_scores: Dense
+    to_ownership: Convolution
 
 
 class Network(NamedTuple):

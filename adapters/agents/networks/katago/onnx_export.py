@@ -15,6 +15,7 @@ from adapters.agents.networks.onnx_files.embedding import embed
 
 _PREFIX = "katago."
 _OUTPUTS = ("OutputPolicy", "OutputPolicyPass", "OutputValue", "OutputScoreValue")
+_OWNERSHIP = "OutputOwnership"
 _WIDTHS = ("Input", "InputGlobal", "InputMeta", "Policy", "Value", "ScoreValue", "Ownership")
 _MULTIPLIERS = (
     *("tdScore", "scoreMean", "scoreStdev", "lead", "varianceTime"),
@@ -51,6 +52,8 @@ def read(model: ModelProto) -> Network:
     masked = any("InputMask" in node.input for node in model.graph.node)
     pads = masked and facts.get("build.requireExactNNLen") != "true"
     contract = encoding.contract(header)._replace(size=(shape[3], shape[2]), pads=pads)
+    if _OWNERSHIP not in loading.outputs(model):
+        contract = contract._replace(heads=tuple(head for head in contract.heads if head != "ownership"))
     scale = _number(facts, "postProcess.outputScaleMultiplier", 1)
     return Network(contract, partial(_build, model, contract, scale, header.lead_multiplier))
 
@@ -104,4 +107,7 @@ def _build(model: ModelProto, contract: Contract, scale: float, lead_multiplier:
     graph.output("policy", graph.join(graph.gather(points, on_board), graph.gather(passing, [0])), graph.points + 1)
     graph.output("value", value, 3)
     graph.output("lead", graph.scale(graph.gather(scores, [LEAD]), lead_multiplier), 1)
+    if "ownership" in contract.heads:
+        ownership = graph.scale(graph.gather(graph.flatten(found[_OWNERSHIP]), on_board), scale)
+        graph.output("ownership", graph.node("Tanh", ownership), graph.points)
     return graph

@@ -210,8 +210,9 @@ class _Reader:
         gate, hidden = self._gate(planes.outputs), self._biased_dense(3 * planes.outputs)
         activation, to_value = self._activation(), self._biased_dense(hidden.outputs, 3)
         to_scores = self._biased_dense(hidden.outputs, 4 if self.header.version == 8 else 6)
-        self._convolution(planes.outputs, 1)  # Ownership.
-        return model.ValueHead(planes, gate, hidden, activation, to_value, to_scores)
+        return model.ValueHead(
+            planes, gate, hidden, activation, to_value, to_scores, self._convolution(planes.outputs, 1)
+        )
 
     def _convolution(self, inputs: int, outputs: int | None = None) -> Convolution:
         self._fields.word()
