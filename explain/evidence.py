@@ -4,8 +4,10 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 DECIMALS = 4
 
-Role = Literal["for", "against", "open", "threat"]
-"""A stone or piece speaks for the move or against it. An empty point must stay open for it, or is a threat."""
+Role = Literal["for", "against", "open", "threat", "required", "line"]
+"""The first four are measured: what is on a point speaks for the move or against it, an empty one must stay open, or
+the opponent can play a threat there. The rules require a point for the move to be legal. The rest of the main line's
+points show no effect of their own."""
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 Verdict = Literal["only", "forced", "disliked", "mistake", "flat"]
@@ -28,6 +30,8 @@ class Evidence(Numbers, total=False):
     role: Role
     legal: bool
     telling: bool
+    group: str
+    """The leading point of those that stand or fall together."""
     best: str
     change: float
     margin: float

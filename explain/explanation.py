@@ -54,6 +54,8 @@ class Explanation:
     versus: str | None = None
     reasons: list[str] = field(default_factory=list)
     """The sentences, as a player reads them. A record of release 0.1.0 has none."""
+    measured: dict[str, float] = field(default_factory=dict)
+    """Where the move stays legal: the signed effect that the agent's answers alone give. Not in release 0.1.0."""
 
     def top(self, count: int) -> list[str]:
         """The highest-scoring points, best first. Points that score 0 are left out."""
@@ -62,7 +64,8 @@ class Explanation:
 
     def role(self, point: str) -> Role:
         """What a scored point means for the move."""
-        return self.evidence[point]["role"]
+        evidence = self.evidence[point]
+        return evidence["role"] if evidence["legal"] else "required"  # Release 0.1.0 did not know that role.
 
     def row_numbers(self) -> range:
         """Top row first."""

@@ -85,6 +85,7 @@ class Findings(NamedTuple):
 
     scores: dict[str, float]
     raw: dict[str, float]
+    measured: dict[str, float]
     untested: dict[str, str]
     evidence: dict[str, Evidence]
     assessment: Assessment

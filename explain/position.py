@@ -33,6 +33,8 @@ class Edit(NamedTuple):
     """The edit as the start of a sentence: "Without the white stone on Q16"."""
     control: "Edit | None" = None
     """Another edit of the same list which this one had to include, and whose effect is not this point's."""
+    is_move: bool = False
+    """Whether the opponent could make this edit by playing. Only then can it be a threat."""
 
 
 class Ending(NamedTuple):

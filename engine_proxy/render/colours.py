@@ -4,7 +4,14 @@ from adapters.support.svg import BOARD, Spot
 from explain.evidence import Role
 from explain.explanation import Explanation
 
-ROLE_COLOURS: dict[Role, str] = {"for": "#f07c12", "against": "#2f8fe0", "open": "#3fbf9f", "threat": "#7a2a8c"}
+ROLE_COLOURS: dict[Role, str] = {
+    "for": "#f07c12",
+    "against": "#2f8fe0",
+    "open": "#3fbf9f",
+    "threat": "#7a2a8c",
+    "required": "#55524c",
+    "line": "#8a8578",
+}
 
 
 def point_colour(explanation: Explanation, point: str) -> str:

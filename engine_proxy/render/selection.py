@@ -12,6 +12,7 @@ def notable_points(explanation: Explanation, limit: int = 12) -> list[str]:
     Stones and pieces are sure of half the places, or a ladder's long path would crowd out the stone that breaks it.
     """
     ranked = [point for point in explanation.top(len(explanation.scores)) if explanation.scores[point] >= NOTABLE_SCORE]
+    ranked = [point for point in ranked if explanation.role(point) != "required"]
     occupied = [point for point in ranked if explanation.role(point) in ("for", "against")]
     chosen = list(dict.fromkeys(occupied[: limit // 2] + ranked))[:limit]
     return sorted(chosen, key=ranked.index)

@@ -25,6 +25,8 @@ ROLE_NAMES: dict[Role, str] = {
     "against": "speaks against the move",
     "open": "must stay empty",
     "threat": "is a threat of the opponent",
+    "required": "is needed for the move to be legal",
+    "line": "takes part in the main line",
 }
 _REASONS = 3
 _GROUNDS = 2

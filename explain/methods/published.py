@@ -80,7 +80,7 @@ class PointByPoint:
 
     def findings(self) -> Findings:
         self.catch_up()
-        found = Findings({}, {}, dict(self._untestable), {}, {}, {"importance": self._question.importance})
+        found = Findings({}, {}, {}, dict(self._untestable), {}, {}, {"importance": self._question.importance})
         found.untested.update((edit.point, probe.obstacle) for edit, probe in self._tests if probe.result is None)
         if original := self._original.result:
             found.assessment.update(self._assessment(original._replace(values=self._values)))
@@ -91,6 +91,7 @@ class PointByPoint:
             found.scores.update(zip(points, min_max(abs(raw)).round(_DECIMALS).tolist(), strict=True))
             found.raw.update(zip(points, raw.round(_DECIMALS).tolist(), strict=True))
             found.evidence.update((point, self._evidence[point]) for point in points)
+        found.measured.update((point, raw) for point, raw in found.raw.items() if found.evidence[point]["legal"])
         return found
 
     @cached_property
@@ -113,7 +114,8 @@ class PointByPoint:
         rows = np.stack(list(terms.values()), axis=1).round(_DECIMALS).tolist()
         for (edit, _), is_legal, is_against, row in zip(tested, legal.tolist(), against, rows, strict=True):
             numbers = {name: number for name, number in zip(terms, row, strict=True) if not math.isnan(number)}
-            role = "threat" if not edit.occupied else "against" if is_against else "for"
+            role = ("against" if is_against else "for") if edit.occupied else "threat" if edit.is_move else "open"
+            role = role if is_legal else "required"
             self._evidence[edit.point] = cast(Evidence, {"edit": edit.note, "role": role, "legal": is_legal, **numbers})
 
     def _assessment(self, original: Result) -> Assessment:

@@ -30,7 +30,10 @@ def words(svg):
 
 def scored(explanation, **points):
     scores = {point: score for point, (_, score) in points.items()}
-    evidence = {p: {"role": role, "legal": False, "edit": "an edit"} for p, (role, _) in points.items()}
+    evidence = {
+        p: {"role": role, "legal": True, "probability_before": 1, "probability": 0, "edit": "an edit"}
+        for p, (role, _) in points.items()
+    }
     return replace(explanation, scores=scores, raw=scores, evidence=evidence)
 
 

@@ -97,7 +97,7 @@ def _occupy(position: Editable, square: chess.Square) -> Edit:
     source, piece = min(arrivals.items(), key=lambda arrival: (arrival[1].piece_type, arrival[0]))
     arrived = added if piece.piece_type == chess.PAWN else piece  # A pawn that reaches the last rank promotes.
     note = f"move the {piece_words(piece)} from {chess.square_name(source)}"
-    return make_edit(position, {square: arrived, source: None}, note)
+    return make_edit(position, {square: arrived, source: None}, note)._replace(is_move=True)
 
 
 def squares_by_relevance(board: chess.Board, move: chess.Move) -> list[chess.Square]:

@@ -11,7 +11,7 @@ from adapters.records.text import tokens
 from explain.evidence import Role
 
 # The nearest of the four colours that readers know to those of the pictures.
-_COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R"}
+_COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R", "required": "G", "line": "G"}
 _LIST_TAG = re.compile(r"\[%(csl|cal)\s+((?:[A-Z](?:[a-h][1-8]){1,2}[\s,]*)+)\]")
 
 

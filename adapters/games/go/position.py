@@ -51,7 +51,8 @@ class GoPosition(Goban):
                 changed += [other for other in differences(self.stones, stones) if other != point]
                 changed_names = [names[other] for other in changed]
             position, condition = self._with_stones(stones, changed, shapes), f"{openings[content]} {name}"
-            edits.append(Edit(name, content != EMPTY, position, note, tuple(changed_names), condition))
+            is_empty = content == EMPTY
+            edits.append(Edit(name, not is_empty, position, note, tuple(changed_names), condition, is_move=is_empty))
         return edits
 
     def gentle_edits(self, move: int) -> list[Edit]:

@@ -8,7 +8,7 @@ from explain.evidence import Role
 from explain.explanation import Explanation
 
 # Lower case, since capitals would declare legal targets.
-_COLOURS: dict[Role, str] = {"for": "r", "against": "b", "open": "g", "threat": "m"}
+_COLOURS: dict[Role, str] = {"for": "r", "against": "b", "open": "g", "threat": "m", "required": "d", "line": "w"}
 _WEAK_COLOURS: dict[Role, str] = _COLOURS | {"for": "y", "against": "c"}
 _STRONG = 0.5
 

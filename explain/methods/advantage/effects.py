@@ -1,5 +1,6 @@
 """What edits did to the move, and the map that follows from that."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from explain.position import Edit
 class Effect(NamedTuple):
     raw: float
     """Positive if the edit harms the move."""
+    measured: float
+    """The part of that which the agent's answers alone give."""
     evidence: Evidence
 
 
@@ -43,15 +46,21 @@ def by_point(trials: Iterable[Trial]) -> dict[str, Effect]:
 
 
 def _mean(effects: list[Effect]) -> Effect:
+    """An edit that leaves the move legal shows that the rules do not require the point."""
+    effects = [effect for effect in effects if effect.evidence["role"] != "required"] or effects
     strongest = max(effects, key=lambda effect: abs(effect.raw))
-    size = sum(abs(effect.raw) for effect in effects) / len(effects)
-    return Effect(size if strongest.raw >= 0 else -size, strongest.evidence)
+    raw = sum(abs(effect.raw) for effect in effects) / len(effects)
+    measured = sum(abs(effect.measured) for effect in effects) / len(effects)
+    return Effect(math.copysign(raw, strongest.raw), math.copysign(measured, strongest.raw), strongest.evidence)
 
 
 def as_findings(trials: Iterable[Trial], effects: Mapping[str, Effect], full_scale: float) -> Findings:
     return Findings(
         scores={point: round(min(1.0, abs(effect.raw) / full_scale), DECIMALS) for point, effect in effects.items()},
         raw={point: round(effect.raw, DECIMALS) for point, effect in effects.items()},
+        measured={
+            point: round(effect.measured, DECIMALS) for point, effect in effects.items() if effect.evidence["legal"]
+        },
         untested={trial.edit.point: trial.obstacle for trial in trials if trial.edit.point not in effects},
         evidence={point: effect.evidence for point, effect in effects.items()},
         assessment={},

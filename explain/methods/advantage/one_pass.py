@@ -26,9 +26,6 @@ _DISLIKED = 3.5
 """A move that lies this many logits below the best one is disliked."""
 _SHOWN = 0.005
 """A move that stays below this probability is out of the question, however its logit moves."""
-_THREAT = 2.0
-"""The diversion, in logits, that gets a point listed among the threats."""
-_THREATS_LISTED = 3
 
 
 class OnePass:
@@ -41,7 +38,6 @@ class OnePass:
         after = question.position.play(question.move)
         self._sequel = [] if after.ending else [Probe(Request(after))]
         """The likely replies tell which points to try early."""
-        self._threats: dict[str, float] = {}
         self.planned = 2 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
@@ -82,8 +78,6 @@ class OnePass:
         found = as_findings(self._trials, effects, FULL_SCALE)
         if self._original.result:
             found.assessment.update(self._assessment)
-            threats = sorted(self._threats, key=lambda point: -self._threats[point])
-            found.assessment["threats"] = threats[:_THREATS_LISTED]
             disliked: list[Verdict] = ["disliked"] if self._is_disliked else []
             found.assessment["verdicts"] = disliked + flatness(effects)
         return found
@@ -117,12 +111,11 @@ class OnePass:
             edit, is_legal = trial.edit, not math.isnan(row.value)
             assert edit.position
             raw = row.drop if row.drop >= 0 else row.drop * against
-            if edit.occupied:
-                role: Role = "for" if raw >= 0 else "against"
-            else:
-                role = "open" if raw > 0 and row.diversion < raw else "threat"
-                if role == "threat" and row.diversion >= _THREAT:
-                    self._threats[edit.point] = row.diversion
+            role: Role = "against" if raw < 0 else "for" if edit.occupied else "open"
+            if not is_legal or (is_versus and row.margin is None):
+                role = "required"
+            elif edit.is_move and not 0 < raw > row.diversion:
+                role = "threat"
             evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
             evidence |= {"best": edit.position.move_name(row.best), "change": round(-row.drop, 4)}
             evidence |= {"value_before": shift.value_before, "probability_before": shift.probability_before}
@@ -133,11 +126,14 @@ class OnePass:
             # That a move needs its own point goes without saying.
             shows = row.margin is not None if is_versus else max(shift.probability_before, row.probability) >= _SHOWN
             evidence["telling"] = is_legal and shows and abs(row.drop) >= _SLIGHT
-            trial.effect = Effect(raw, evidence)
+            trial.effect = Effect(raw, 0.0 if role == "required" else raw, evidence)
 
     def _beyond_control(self, control: Edit, effect: Effect) -> Effect:
         known = next(trial.effect for trial in self._trials if trial.edit is control) or effect
-        return effect._replace(raw=math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw))
+        if effect.evidence["role"] == "required":
+            return effect
+        raw = math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw)
+        return Effect(raw, raw, effect.evidence)
 
     @cached_property
     def _assessment(self) -> Assessment:
@@ -169,12 +165,17 @@ def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:
 
 
 def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:
-    """A group counts once: its members share the largest effect of any, or else that of removing them all."""
-    members = {point: effects[point] for point in group.edit.changed if point in effects}
-    sizes = [abs(effect.raw) for effect in members.values()]
-    largest = max(sizes, default=0)
-    if group.effect and abs(group.effect.raw) > max(2 * largest, _SLIGHT):
-        share = group.effect.raw / len(group.edit.changed)
-        return dict.fromkeys(group.edit.changed, group.effect._replace(raw=share))
-    share = largest and largest / sum(sizes)
-    return {point: Effect(effect.raw * share, effect.evidence) for point, effect in members.items()}
+    """A group is one thing. Each member has the largest effect of any, or else that of removing them all."""
+    members = {
+        point: effects[point]
+        for point in group.edit.changed
+        if point in effects and effects[point].evidence["role"] != "required"
+    }
+    if not members:
+        return {}
+    leader = max(members, key=lambda point: abs(members[point].raw))
+    whole = members[leader]
+    if group.effect and abs(group.effect.measured) > max(2 * abs(whole.raw), _SLIGHT):
+        return dict.fromkeys(members, group.effect._replace(evidence=group.effect.evidence | {"group": leader}))
+    shared: Evidence = {"role": whole.evidence["role"], "group": leader}
+    return {point: whole._replace(evidence=own.evidence | shared) for point, own in members.items()}

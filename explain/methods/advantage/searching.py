@@ -12,7 +12,7 @@ from explain.evidence import Evidence, Role, rounded
 from explain.method import Findings, Probe, Question
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness
 from explain.methods.advantage.readings import Change, Reading, change
-from explain.position import Edit, Mark, Position
+from explain.position import Edit, Position
 from explain.root import Root
 
 WEIGHTS = {"worth": 0.27, "margin": 0.21, "acts": 0.31, "serves": 0.15, "touched": 0.06}
@@ -28,8 +28,6 @@ _LINE_PLIES = 12
 _LINE_DECAY = 0.85
 """What is left of a point's part in a line with each further pair of moves."""
 _NOISE = 0.03
-_OFTEN, _ALWAYS = 0.4, 0.8
-"""Parts in the main lines."""
 
 Parts = dict[tuple[str, str], float]
 """How large a part each point plays in a line, by point and kind of part."""
@@ -116,7 +114,7 @@ class Searching:
         parts = self._parts()
         for trial in trials:
             if trial.edit in readings:
-                trial.effect = _effect(trial.edit, *readings[trial.edit], changes[trial.edit], parts)
+                trial.effect = _effect(trial.edit, *readings[trial.edit], changes[trial.edit], parts, versus)
         return trials
 
     def _before(self, pair: _Pair) -> Reading:
@@ -156,16 +154,16 @@ def _net(changes: dict[Edit, Change]) -> dict[Edit, Change]:
     }
 
 
-def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts: Parts) -> Effect:
+def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts: Parts, versus: bool) -> Effect:
     terms = {"worth": measured.worth, "margin": measured.margin}
     terms |= {part: min(1.0, parts.get((edit.point, part), 0)) for part in _PARTS}
     size, helps = sum(WEIGHTS[name] * term for name, term in terms.items()), measured.harm < -_NOISE
-    if edit.occupied:
-        role: Role = "against" if helps else "for"
-    else:
-        role = (
-            "open" if not helps and _is_needed(edit, before, after, max(terms[part] for part in _PARTS)) else "threat"
-        )
+    own = WEIGHTS["worth"] * measured.worth + WEIGHTS["margin"] * measured.margin
+    role: Role = "against" if helps else "for" if edit.occupied else "open"
+    if not after.move or (versus and not after.rival):
+        role, own = "required", 0
+    elif own < size / 2:
+        role = "line"
     evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role}
     evidence |= {"legal": bool(after.move), "telling": measured.is_telling, "terms": rounded(**terms)}
     for suffix, (move, rival) in (("_before", before), ("", after)):
@@ -174,16 +172,4 @@ def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts
             evidence |= cast(Evidence, {name + suffix: number for name, number in numbers.items()})
     if any(after):
         evidence["best"] = max(filter(None, after), key=lambda choice: choice.value).line[0]
-    return Effect(-size if helps else size, evidence)
-
-
-def _is_needed(edit: Edit, before: Reading, after: Reading, part: float) -> bool:
-    """Whether the move's own play runs through an empty point. A man put there that must be taken is a threat."""
-    if not after.move or part >= _ALWAYS:
-        return True
-    if part < _OFTEN or not after.rival or after.rival.value <= after.move.value:
-        return part >= _OFTEN
-    if before.move and before.rival and 2 * after.rival.value < before.move.value + before.rival.value:
-        return True  # Even once the man is dealt with, most of what the move gained is gone.
-    assert edit.position
-    return Mark(edit.point, 0, "serves") not in edit.position.trace(after.rival.line[:1])
+    return Effect(-size if helps else size, -own if helps else own, evidence)
