@@ -156,7 +156,8 @@ def test_a_nested_network_of_katago_leaves_only_its_pooling_to_the_stages(tmp_pa
     model = Model(graph.serialise(), graph.work)
     layers = [step for step in compiled_plan(model.onnx).steps if isinstance(step, plan.Layer)]
     assert {layer.way for layer in layers} == {plan.WINOGRAD, plan.POINTWISE, plan.SPARSE}
-    assert len(layers) == sum(node.op_type == "Conv" for node in graph.model().graph.node) - 1
+    one_channel = 2  # The last layers of the policy and of the ownership.
+    assert len(layers) == sum(node.op_type == "Conv" for node in graph.model().graph.node) - one_channel
     assert_plain_answers(model, [3])
 
 
