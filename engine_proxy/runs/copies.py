@@ -34,7 +34,7 @@ class Copies:
     def write(self, run: Run, source: str, games: Iterator[Reviewed]) -> None:
         if first := next(games, None):
             path = self._path(self.names[source], first.record.format.markup_suffix)
-            run.save(path, (annotate(game.record, game.explanations) for game in chain([first], games)))
+            run.save(path, (annotate(game.record, game.explanations, game.line) for game in chain([first], games)))
 
     def _path(self, name: str, suffix: str) -> Path:
         return self._out / f"{name}{_COPY_MARK}{suffix}"

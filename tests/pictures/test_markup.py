@@ -7,14 +7,15 @@ import pytest
 from sgfmill import sgf_grammar
 
 from adapters.games.reading import read_games, read_record
-from adapters.records.markup import Marker, Note
+from adapters.records.markup import Drawing, Marker, Note
 from engine_proxy import InputError
 from engine_proxy.render.colours import point_colour
 from engine_proxy.render.markup import annotate
 from engine_proxy.render.selection import notable_points
 
-GO_NOTE = Note(["Said ] so \\"], "A1", "B1", [Marker("A2", "for", "90"), Marker("B2", "against", "40!")], {})
-CHESS_NOTE = Note(["Said so."], "g1f3", None, [Marker("e4", "for", "90"), Marker("e5", "against", "40")], {})
+GO_MARKS = Drawing("A1", "B1", [Marker("A2", "for", "90"), Marker("B2", "against", "40!")], {})
+CHESS_MARKS = Drawing("g1f3", None, [Marker("e4", "for", "90"), Marker("e5", "against", "40")], {})
+GO_NOTE, CHESS_NOTE = Note([], GO_MARKS, ["Said ] so \\"]), Note([], CHESS_MARKS, ["Said so."])
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_pgn_tags_merge_into_one_list(record):
 
 def test_a_new_pgn_comment_precedes_variations(record):
     text = record("1. e4 $1 ; remark\n(1. d4) e5 *", "pgn").annotated({1: CHESS_NOTE})
-    assert re.match(r"1\. e4 \$1 \{ Said so[^}]*\} +; remark\n\(1\. d4\)", text)
+    assert re.match(r"1\. e4 \$1 \{ [^}]*Said so[^}]*\} +; remark\n\(1\. d4\)", text)
 
 
 def test_a_fen_gives_a_pgn_with_scids_heat_map(chess_map):
@@ -79,7 +80,9 @@ def test_all_explanations_of_a_position_are_told(go_file, go_map, surrogate_map)
     source = read_record(str(go_file))
     last = nodes(annotate(source, {8: [replace(go_map, move="pass"), surrogate_map]}))[-1]
     comment = sgf_grammar.text_value(last["C"][0]).decode()
-    assert comment.count("Why Black") == 2 and surrogate_map.evaluator.name in comment and "TR" not in last
+    assert comment.count("Evaluated by") == 2 and "not by the engine that plays" in comment
+    assert "no GPU" in comment and " evaluations in " not in comment
+    assert surrogate_map.evaluator.name in comment and "TR" not in last
     with pytest.raises(InputError, match="no position after 9"):
         annotate(source, {9: [go_map]})
 

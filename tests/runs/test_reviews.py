@@ -43,8 +43,10 @@ def test_the_blunder_is_found_and_one_bad_game_spares_the_others(stockfish, tmp_
     assert source.read_text() == BROKEN + BLUNDER
     with (tmp_path / "games-reviewed.pgn").open() as file:
         copy = chess.pgn.read_game(file)
-    kept_and_added = ("her comment", "1... c5 2. Nf3", '"Ann"', f"g8f6 (the move played) versus {better}")
-    assert all(text in str(copy) for text in kept_and_added)
+    assert all(text in str(copy) for text in ("her comment", "1... c5 2. Nf3", '"Ann"'))
+    blunder, ours = list(copy.mainline())[4].variations
+    assert blunder.nags == {chess.pgn.NAG_BLUNDER} and "allows mate" in blunder.comments[0]
+    assert ours.move.uci() == better and "Black (Bo): 1 blunder" in copy.comments[0]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_choosing_moves(flags, plies, small_network, tmp_path):
     assert run_proxy("review", source, "--out", tmp_path, "--model", small_network, *flags).returncode == 0
     assert sorted(line["ply"] for line in games_and_moves(tmp_path)[1]) == list(plies)
     copy = (tmp_path / "game-reviewed.sgf").read_text()
-    assert copy.count("Evaluated by") == len(plies) and "her comment" in copy and "(;W[aa])" in copy
+    assert copy.count("TR[") == len(set(plies) - {4}) and "her comment" in copy and "(;W[aa])" in copy
 
 
 def test_a_second_run_adds_only_what_is_new_and_refuses_another_agent(tmp_path):

@@ -1,88 +1,168 @@
-"""Adds square tags, arrows and comments to a PGN game."""
+"""Adds glyphs, comments, variations, square tags and arrows to a PGN game."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import chess
 
 from adapters.games.chess.fen import board_of, parse_fen
-from adapters.games.chess.pgn import TOKEN, is_move
-from adapters.records.markup import Note, Splice, spliced
-from adapters.records.text import tokens
+from adapters.games.chess.moves import line_words
+from adapters.games.chess.pgn import TOKEN, parse_pgn
+from adapters.games.chess.slots import Slot, slots_of
+from adapters.records.markup import FIRST_RELEASE_HEADLINE, Note, Remark, Splice, fingerprint, spliced, without
 from explain.evidence import Role
 
 # The nearest of the four colours that readers know to those of the pictures.
-_COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R", "required": "G", "line": "G"}
-_LIST_TAG = re.compile(r"\[%(csl|cal)\s+((?:[A-Z](?:[a-h][1-8]){1,2}[\s,]*)+)\]")
-
-
-@dataclass
-class _Slot:
-    """The text between two moves of the main line."""
-
-    start: int
-    """Where a new comment goes: after the move and its glyphs, before any variation."""
-    comments: list[re.Match[str]] = field(default_factory=list)
+_COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R"}
+_NAGS = {"!": "$1", "?": "$2", "??": "$4", "?!": "$6"}
+_LIST_TAG = re.compile(r" ?\[%(csl|cal)\s+((?:[A-Z](?:[a-h][1-8]){1,2}[\s,]*)+)\]")
+_ENTRY = re.compile("[A-Z][a-h1-8]+")
+_STAMP = re.compile(r"\s?\[%proxy\s+(move|board|line),([^\]]*)\]")
+"""Lists what is ours: the fingerprint of the words, then any glyph, squares and arrows."""
+_FIRST_RELEASE = re.compile(
+    rf"\s{FIRST_RELEASE_HEADLINE}\.\s[^\[]*+(?P<lists>(?:\[%c[sa]l[^\]]*\]\s*)++)(?P<heat>(?:\[%draw[^\]]*\]\s*)*+)"
+)
 
 
 def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
-    """Tags show on the position after a move, so a note goes with the move before the one that it explains."""
-    slots = _slots(text)
-    splices = [splice for ply, note in notes.items() for splice in _additions(slots[ply], note)]
+    """Words follow their move. Tags show on the position after a move, so they go with the move before."""
+    board = board_of(parse_pgn(text))
+    moves, board = board.move_stack, board.root()
+    text = spliced(text, (cut for ply, slot in enumerate(slots_of(text)) for cut in _removals(slot, ply, notes)))
+    slots = slots_of(text)
+    splices = list(_additions(slots[0], None, notes.get(0), is_last=not moves))
+    for ply, move in enumerate(moves):
+        remarks, slot = notes.get(ply, Note()).remarks, slots[ply + 1]
+        played = next((remark for remark in remarks if board.parse_uci(remark.line[0]) == move), None)
+        splices += _additions(slot, played, notes.get(ply + 1), is_last=ply + 1 == len(moves))
+        splices += [Splice(slot.end, slot.end, _variation(board, each)) for each in remarks if each is not played]
+        board.push(move)
     return spliced(text, splices).strip() + "\n\n"
 
 
 def annotate_fen(text: str, notes: Mapping[int, Note]) -> str:
     import chess.pgn
 
-    return annotate_pgn(str(chess.pgn.Game.from_board(board_of(parse_fen(text)))), notes)
+    game = chess.pgn.Game.from_board(board_of(parse_fen(text)))
+    game.headers["FEN"], game.headers["SetUp"] = game.board().fen(), "1"
+    return annotate_pgn(str(game), notes)
 
 
-def _slots(text: str) -> list[_Slot]:
-    slots, started, adjoining = [_Slot(len(text))], False, False
-    for token, depth in tokens(TOKEN, text):
-        kind = token.lastgroup
-        if kind == "tag" and not started:
-            slots[0].comments.clear()
-            continue
-        if kind != "comment" and not started:
-            slots[0].start, started = token.start(), True
-        if depth > 0 or kind == "number":
-            adjoining = False
-        elif kind == "result":
-            break
-        elif kind == "word" and is_move(token[0]):
-            slots.append(_Slot(token.end()))
-            adjoining = True
-        elif token[0].startswith("{"):
-            slots[-1].comments.append(token)
-        elif adjoining and not token[0].startswith((";", "%")):
-            slots[-1].start = token.end()
-    return slots
+def _additions(slot: Slot, played: Remark | None, note: Note | None, *, is_last: bool) -> Iterator[Splice]:
+    """For the move that was just played, and for the position after it."""
+    added, kept = [], [comment[0] for comment in slot.comments]
+    if played:
+        nags = [_NAGS[played.glyph]] if played.glyph and not slot.glyphs else []
+        yield from (Splice(slot.start, slot.start, f" {nag}") for nag in nags)
+        added += _stamped("move", _prose(played.sentences), nags)
+    if note:
+        words, ours = _prose(note.sentences if is_last else note.summary), list[str]()
+        if drawing := note.drawing:
+            squares = [_COLOURS[mark.role] + mark.point for mark in drawing.marks if mark.role in _COLOURS]
+            arrows = [colour + move[:4] for colour, move in (("G", drawing.move), ("R", drawing.versus)) if move]
+            lists, ours = _merged_lists(kept, {"csl": squares, "cal": arrows})
+            added, kept = added + lists, [_LIST_TAG.sub("", comment) for comment in kept]
+            words += [f"[%draw full,{square},{colour}]" for square, colour in drawing.heat.items()]
+            words += [f"[%draw arrow,{drawing.move[:2]},{drawing.move[2:4]},green]"] if drawing.heat else []
+        added += _stamped("board", words, ours)
+    if added and not kept:
+        comment = f"{{ {' '.join(added)} }}"
+        yield Splice(slot.start, slot.start, f" {comment}" if slot.is_after_move else f"{comment} ")
+    elif added:
+        own = kept[0][:-1].rstrip()
+        kept[0] = f"{own} {' '.join(added)}{kept[0][len(own) :]}"
+        yield from (Splice(*comment.span(), new) for comment, new in zip(slot.comments, kept, strict=True))
 
 
-def _additions(slot: _Slot, note: Note) -> list[Splice]:
-    """Most readers take one tag of each kind, so the record's own tags and the note's become one list."""
-    arrows = [("G", note.move), *([("R", note.versus)] if note.versus else [])]
-    ours = {
-        "csl": {mark.point: _COLOURS[mark.role] for mark in note.marks},
-        "cal": {move[:4]: colour for colour, move in arrows},
-    }
-    lists: dict[str, dict[str, str]] = {"csl": {}, "cal": {}}
+def _merged_lists(comments: list[str], wanted: dict[str, list[str]]) -> tuple[list[str], list[str]]:
+    """Most readers take one tag of each kind, so the record's own and ours become one. Also gives those added."""
+    tags, ours = [], []
+    for name, entries in wanted.items():
+        found = (listed for comment in comments for kind, listed in _LIST_TAG.findall(comment) if kind == name)
+        merged = {entry[1:]: entry for entry in _ENTRY.findall(",".join(found))}
+        for entry in entries:
+            if entry[1:] not in merged:
+                merged[entry[1:]] = entry
+                ours.append(entry)
+        if merged:
+            tags.append(f"[%{name} {','.join(merged.values())}]")
+    return tags, ours
+
+
+def _variation(board: chess.Board, remark: Remark) -> str:
+    first, _, rest = line_words(board, remark.line).partition(" ")
+    glyph = f" {_NAGS[remark.glyph]}" if remark.glyph else ""
+    words = " ".join(_prose(remark.sentences))
+    if rest and (words or glyph) and board.turn == chess.WHITE:
+        rest = f"{board.fullmove_number}...{rest}"
+    text = f"{first}{glyph}{words and f' {{ {words} }}'} {rest}".strip()
+    return f" ({text} {{ [%proxy line,{_line_fingerprint(TOKEN.finditer(text))}] }})"
+
+
+def _line_fingerprint(items: Iterable[re.Match[str]]) -> str:
+    words = (_STAMP.sub("", item[0]).strip("{}") for item in items if item.lastgroup != "number")
+    return fingerprint(" ".join(words))
+
+
+def _prose(sentences: Sequence[str]) -> list[str]:
+    ended = (sentence if sentence.endswith((".", "!", "?")) else f"{sentence}." for sentence in sentences)
+    return [sentence.replace("[%", "[ %").replace("}", ")") for sentence in ended]
+
+
+def _stamped(kind: str, words: list[str], items: list[str]) -> list[str]:
+    return (
+        [*words, f"[%proxy {','.join([kind, fingerprint(' '.join(words)), *map(_listed, items)])}]"]
+        if words or items
+        else []
+    )
+
+
+def _listed(item: str) -> str:
+    """In a form that no search takes for the glyph or the square itself."""
+    return item.lower().replace("$", "nag")
+
+
+def _removals(slot: Slot, ply: int, notes: Mapping[int, Note]) -> Iterator[Splice]:
+    """Of what earlier notes put where these notes go. `ply` moves have been played."""
+    kinds = [kind for kind, home in (("move", ply - 1), ("board", ply)) if home in notes]
+    stamps = [(kind, *re.findall(r"[^,\s]+", items), "") for c in slot.comments for kind, items in _STAMP.findall(c[0])]
+    stamps = [stamp for stamp in stamps if stamp[0] in kinds]
+    ours = {item for stamp in stamps for item in stamp}
+    yield from (_cut(glyph, glyph) for glyph in slot.glyphs if _listed(glyph[0]) in ours)
     for comment in slot.comments:
-        for name, entries in _LIST_TAG.findall(comment[0]):
-            lists[name] |= {squares: colour for colour, squares in re.findall("([A-Z])([a-h1-8]+)", entries)}
-    tags = []
-    for name, own in lists.items():
-        if merged := own | ours[name] | own:
-            tags.append(f"[%{name} {','.join(colour + squares for squares, colour in merged.items())}]")
-    tags += [f"[%draw full,{square},{colour}]" for square, colour in note.heat.items()]
-    if note.heat:
-        tags.append(f"[%draw arrow,{note.move[:2]},{note.move[2:4]},green]")
-    sentences = (sentence if sentence.endswith(".") else f"{sentence}." for sentence in note.sentences)
-    added = " ".join([" ".join(sentences).replace("[%", "[ %").replace("}", ")"), *tags])
+        text = _STAMP.sub(lambda stamp: "" if stamp[1] in kinds else stamp[0], comment[0][1:-1])
+        text = _without_entries(_without_first_release(text) if "board" in kinds else text, ours)
+        for stamp in stamps:
+            text = without(text, stamp[1])
+        if text != comment[0][1:-1]:
+            yield Splice(*comment.span(), f"{{{text}}}") if text.strip() else _cut(comment, comment)
+    for items in slot.variations if "move" in kinds else ():
+        stamps = [stamp for item in items for stamp in _STAMP.findall(item[0])]
+        if stamps and stamps == [("line", _line_fingerprint(items[1:-1]))]:
+            yield _cut(items[0], items[-1])
 
-    if not slot.comments:
-        return [Splice(slot.start, slot.start, f" {{ {added} }} ")]
-    kept = [_LIST_TAG.sub("", comment[0]) for comment in slot.comments]
-    kept[0] = f"{kept[0][:-1].rstrip()} {added} }}"
-    return [Splice(*comment.span(), new) for comment, new in zip(slot.comments, kept, strict=True)]
+
+def _without_entries(comment: str, unwanted: set[str]) -> str:
+    def thinned(tag: re.Match[str]) -> str:
+        entries = _ENTRY.findall(tag[2])
+        kept = [entry for entry in entries if _listed(entry) not in unwanted]
+        return tag[0] if kept == entries else f" [%{tag[1]} {','.join(kept)}]" if kept else ""
+
+    return _LIST_TAG.sub(thinned, comment)
+
+
+def _without_first_release(comment: str) -> str:
+    """It merged its squares with the user's, and only its heat map tells them apart."""
+    drawn: set[str] = set()
+    for old in _FIRST_RELEASE.finditer(comment):
+        drawn |= {f"G{old['move'][:4]}", f"R{(old['versus'] or '')[:4]}"}
+        drawn |= {entry for entry in _ENTRY.findall(old["lists"]) if f"full,{entry[1:]}," in old["heat"]}
+    return _without_entries(_FIRST_RELEASE.sub(r" \g<lists>", comment), set(map(_listed, drawn)))
+
+
+def _cut(first: re.Match[str], last: re.Match[str]) -> Splice:
+    """With the space that came with it."""
+    text, start, end = first.string, first.start(), last.end()
+    if text[start - 1 : start] == " " and text[end : end + 1].isspace():
+        return Splice(start - 1, end)
+    return Splice(start, end + (text[end : end + 1] == " " and not text[start - 1 : start].strip()))

@@ -1,95 +1,133 @@
-"""Adds labels and comments to an SGF game."""
+"""Adds labels, comments, judgements and variations to an SGF game."""
 
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from string import ascii_lowercase
-
-from sgfmill.sgf_grammar import escape_text
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import cycle, pairwise
 
 from adapters.games.go.coordinates import PASS, move_index
-from adapters.games.go.sgf import TOKEN, parse_sgf
+from adapters.games.go.history import GoHistory
+from adapters.games.go.sgf import parse_sgf
+from adapters.games.go.sgf_tree import STAMP, Node, tree_of
 from adapters.games.go.sgf_values import read_points
-from adapters.records.markup import Note, Splice, spliced
-from adapters.records.text import tokens
+from adapters.games.go.unmarking import line_fingerprint, removals, sgf_point
+from adapters.records.markup import Drawing, Note, Remark, Splice, fingerprint, spliced
 from explain.errors import InputError
 
 _MARKERS = ("LB", "CR", "TR", "SQ", "MA")
-
-
-@dataclass
-class _Node:
-    end: int
-    values: dict[str, list[re.Match[str]]] = field(default_factory=dict)
+_JUDGEMENTS = {"!": ("TE", "1"), "?!": ("DO", ""), "?": ("BM", "1"), "??": ("BM", "2")}
 
 
 def annotate_sgf(text: str, notes: Mapping[int, Note]) -> str:
-    """A note goes on the node before its move. The result declares UTF-8, and must be saved so."""
-    history, nodes = parse_sgf(text), list(_main_line(text))
-    before_moves = [nodes[max(i - 1, 0)] for i, node in enumerate(nodes) if {"B", "W"} & node.values.keys()]
-    homes = [*before_moves, nodes[-1]]
-    if len(homes) > 1 and homes[0] is homes[1]:
-        # The root holds a move, so no node shows the position before it: give the move a node of its own.
-        return annotate_sgf(_with_bare_root(text, nodes[0]), notes)
-    splices = [Splice(*value.span(), "[UTF-8]") for value in nodes[0].values.get("CA", [])]
-    splices = splices or [Splice(text.index(";") + 1, text.index(";") + 1, "CA[UTF-8]")]
-    additions = []
-    for ply, note in notes.items():
-        additions += _additions(homes[ply], note, history.width, history.height)
-    return spliced(text, splices + additions).rstrip() + "\n"
+    """Marks and their sentences go on the node before the move; its judgement goes on the move."""
+    history = parse_sgf(text)
+    if (root := next(tree_of(text).main_line())).mover:
+        text = _with_bare_root(text, root, root.mover)
+    places = _places(text)
+    text = spliced(text, removals([places[ply] for ply in notes], history))
+    places, additions = _places(text), _Additions(history)
+    for ply, note in sorted(notes.items()):
+        additions.add(ply, note, *places[ply])
+    root = next(tree_of(text).main_line())
+    splices = [Splice(*value.span(), "[UTF-8]") for value in root.values.get("CA", [])]
+    splices = splices or [Splice(root.start + 1, root.start + 1, "CA[UTF-8]")]
+    return spliced(text, [*splices, *additions.splices()]).rstrip() + "\n"
 
 
-def _main_line(text: str) -> Iterator[_Node]:
-    node, name = None, ""
-    for token, _ in tokens(TOKEN, text):
-        if token[0] in ";)":
-            if node:
-                yield node
-            if token[0] == ")":
-                return
-            node = _Node(token.end())
-        elif token[0].isalpha():
-            name = re.sub("[a-z]", "", token[0])  # Old files spell names out, as in AddBlack.
-        elif node and token[0] != "(":
-            node.values.setdefault(name, []).append(token)
-            node.end = token.end()
+def _places(text: str) -> list[tuple[Node, Node | None]]:
+    """For each position, the node that shows it and the node of the next move."""
+    nodes = list(tree_of(text).main_line())
+    return [*((before, node) for before, node in pairwise(nodes) if node.mover), (nodes[-1], None)]
 
 
-def _with_bare_root(text: str, root: _Node) -> str:
-    name = "B" if "B" in root.values else "W"
-    value = root.values[name][0]
-    start = len(re.sub(r"[A-Za-z]+\s*\Z", "", text[: value.start()]))
-    return spliced(text, [Splice(start, value.end(), ""), Splice(root.end, root.end, f";{name}{value[0]}")])
+def _with_bare_root(text: str, root: Node, mover: str) -> str:
+    """Otherwise no node shows the position before the first move."""
+    value = root.values[mover][0]
+    moved = Splice(root.end, root.end, f";{mover}{value[0]}")
+    return spliced(text, [Splice(root.names[mover].start(), value.end()), moved])
 
 
-def _additions(node: _Node, note: Note, width: int, height: int) -> list[Splice]:
-    taken = _marked_points(node, width, height)
-    wanted = [("TR", note.move, ""), ("SQ", note.versus, ""), *(("LB", m.point, f":{m.label}") for m in note.marks)]
-    added: dict[str, str] = {}
-    for name, point, label in wanted:
-        # A point shows one marker, and the record's own comes first.
-        if point and point != PASS and (index := move_index(point, width, height)) not in taken:
-            taken.add(index)
-            y, x = divmod(index, width)
-            added[name] = f"{added.get(name, '')}[{ascii_lowercase[x]}{ascii_lowercase[y]}{label}]"
-
-    # A node may hold each property only once.
-    inside = [(node.values[name][-1].end(), values) for name, values in added.items() if name in node.values]
-    after = [(node.end, name + values) for name, values in added.items() if name not in node.values]
-    comment = escape_text("\n".join(note.sentences).encode()).decode()
-    if "C" in node.values:
-        inside.append((node.values["C"][0].end() - 1, f"\n\n{comment}"))
-    else:
-        after.append((node.end, f"C[{comment}]"))
-    return [Splice(at, at, new) for at, new in inside + after]
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("]", "\\]")
 
 
-def _marked_points(node: _Node, width: int, height: int) -> set[int]:
-    points: set[int] = set()
-    for name in _MARKERS:
-        for value in node.values.get(name, []):
-            try:
-                points.update(read_points([value[0][1:3] if name == "LB" else value[0][1:-1]], width, height))
-            except InputError:
-                continue  # A marker off the board hides nothing.
-    return points
+class _Additions:
+    def __init__(self, history: GoHistory) -> None:
+        self._history = history
+        self._values: dict[Node, list[tuple[str, str]]] = defaultdict(list)
+        self._comments: dict[Node, list[str]] = defaultdict(list)
+        self._variations: dict[Node, dict[str, str]] = defaultdict(dict)
+        """By their first move: the answer to one fault is often the better line for the next."""
+
+    def add(self, ply: int, note: Note, home: Node, played: Node | None) -> None:
+        told = note.sentences if note.drawing else note.summary
+        self._tell(home, "board", told, list(self._markers(home, note.drawing)) if note.drawing else [])
+        if not (played and played.mover):  # A variation here would become a part of the game.
+            return
+        for remark in note.remarks:
+            if remark.line[0].lower() == self._history.move_at(ply).lower():
+                self._judge(ply, remark, home, played)
+            elif not remark.sentences:
+                self._vary(home, "line", played.mover, remark.line, "This is better.")
+            elif remark.line[1:]:
+                self._vary(home, "line", played.mover, remark.line, remark.sentences[0])
+
+    def splices(self) -> Iterator[Splice]:
+        for node, pairs in self._values.items():
+            added: dict[str, str] = defaultdict(str)
+            for name, value in pairs:
+                added[name] += f"[{value}]"
+            comment = "\n\n".join(self._comments[node])
+            if comment and "C" in node.values:
+                end = node.values["C"][0].end() - 1
+                yield Splice(end, end, f"\n\n{comment}")
+            elif comment:
+                added["C"] = f"[{comment}]"
+            for name in sorted(added, key=lambda name: name not in node.values):  # A node holds each property once.
+                at = node.values[name][-1].end() if name in node.values else node.end
+                yield Splice(at, at, added[name] if name in node.values else name + added[name])
+        for node in sorted(self._variations, key=lambda node: -node.start):  # Inner brackets close first.
+            later, close = node.branch.nodes[node.branch.nodes.index(node) + 1 :], node.branch.end - 1
+            if later:
+                yield Splice(later[0].start, later[0].start, "(")
+            yield Splice(close, close, (")" if later else "") + "".join(self._variations[node].values()))
+
+    def _judge(self, ply: int, remark: Remark, home: Node, played: Node) -> None:
+        if not remark.glyph:
+            return
+        is_judged = any(name in played.values for name in ("BM", "DO", "IT", "TE"))
+        self._tell(played, "move", remark.sentences[:1], [] if is_judged else [_JUDGEMENTS[remark.glyph]])
+        history, title = self._history, "What follows with best play."
+        game = [history.move_at(each) for each in range(ply, min(ply + len(remark.line), history.ply))]
+        if remark.glyph != "!" and list(remark.line) != game:
+            if len(game) > 1:
+                self._vary(played, "sequel", "W" if played.mover == "B" else "B", remark.line[1:], title)
+            else:
+                self._vary(home, "line", played.mover or "B", remark.line, title)
+
+    def _tell(self, node: Node, kind: str, sentences: Sequence[str], values: list[tuple[str, str]]) -> None:
+        words = _escaped("\n".join(sentences))
+        if words or values:
+            stamp = " ".join([kind, fingerprint(words), *(name.lower() + value for name, value in values)])
+            self._values[node] += [*values, (STAMP, stamp)]
+            self._comments[node] += [words] if words else []
+
+    def _vary(self, node: Node, kind: str, mover: str, line: Sequence[str], title: str) -> None:
+        colours, title = cycle("BW" if mover == "B" else "WB"), _escaped(title)
+        first, *rest = (f";{next(colours)}[{sgf_point(move, self._history)}]" for move in line)
+        stamp = line_fingerprint(tree_of(f"({first}C[{title}]{''.join(rest)})"))
+        self._variations[node][first] = f"({first}C[{title}]{STAMP}[{kind} {stamp}]{''.join(rest)})"
+
+    def _markers(self, node: Node, drawing: Drawing) -> Iterator[tuple[str, str]]:
+        """A point shows one marker, and the record's own comes first."""
+        width, height = self._history.width, self._history.height
+        taken: set[int] = set()
+        for name in _MARKERS:
+            for value in node.values.get(name, []):
+                with suppress(InputError):  # A marker off the board hides nothing.
+                    taken.update(read_points([value[0][1:3] if name == "LB" else value[0][1:-1]], width, height))
+        labels = (("LB", mark.point, f":{mark.label}") for mark in drawing.marks)
+        for name, point, label in (("TR", drawing.move, ""), ("SQ", drawing.versus, ""), *labels):
+            if point and point != PASS and (index := move_index(point, width, height)) not in taken:
+                taken.add(index)
+                yield name, sgf_point(point, self._history) + label

@@ -14,6 +14,7 @@ from sgfmill import sgf_grammar
 
 from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import Rules
+from adapters.games.go.sgf_tree import TOKEN
 from adapters.games.go.sgf_values import read_komi, read_move, read_points, read_rules, read_size
 from adapters.games.go.steps import Move, Setup
 from adapters.records.formats import Heading
@@ -28,7 +29,6 @@ _EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950")
 # Programs declare the narrow standard, and write its common extension.
 _EXTENSIONS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _GAME_START = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()])")
-TOKEN = re.compile(r"\[(?:[^\\\]]++|\\.)*+\]?|[();]|[A-Za-z]++", re.DOTALL)
 _STRAY_MOVE = re.compile(r";\s*+[BW]\[[a-z]{0,2}\]")
 _SWALLOWED_PROPERTY = re.compile(r"(?<![A-Z])(?:[BW]|A[BEW]|HA|KM|PL|RU|SZ)\[[\w.,:+ -]{0,60}\Z")
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
