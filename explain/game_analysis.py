@@ -57,11 +57,11 @@ class GameAnalysis:
         """The best line in each position."""
         self.analyses: list[Analysis | None] = [None] * len(plies)
 
-    def steps(self, effort: float, seconds: float, *, can_search: bool) -> Iterator[None]:
+    def steps(self, effort: float, seconds: float, *, can_search: bool, share: float | None = None) -> Iterator[None]:
         """Does the work. After each step, `standings` and `analyses` hold what is known so far."""
         deadline = time.monotonic() + seconds
         if can_search:
-            self.share = self._affordable(effort, seconds)
+            self.share = share or self._affordable(effort, seconds)
         self._efforts = [level * effort * self.share for level in LEVELS]
         for start in range(0, len(self._plies), _SEARCHES_AT_ONCE):
             self._deepen(range(len(self._plies))[start : start + _SEARCHES_AT_ONCE])

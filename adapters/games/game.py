@@ -15,6 +15,7 @@ from explain.position import Colour
 if TYPE_CHECKING:
     from adapters.games.coach import Coach
     from adapters.games.dialect import Dialect
+    from adapters.games.editor import Editor
     from adapters.games.look import Look
     from adapters.games.referee import Referee
     from adapters.games.schooling import Schooling
@@ -66,6 +67,14 @@ class Game:
         from adapters.games.coach import Coach
 
         return cast(Coach, self._part("coach")) if find_spec(f"{__package__}.{self.name}.coach") else Coach()
+
+    @cached_property
+    def editor(self) -> "Editor":
+        """A game whose positions are FENs needs none of its own."""
+        from adapters.games.editor import Editor
+
+        has_own = find_spec(f"{__package__}.{self.name}.editor")
+        return cast(Editor, self._part("editor")) if has_own else Editor(self.start)
 
     @cached_property
     def dialect(self) -> "Dialect":

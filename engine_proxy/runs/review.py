@@ -138,7 +138,8 @@ class _Review:
         if not history.ply and not history.position().ending:  # A bare position has only the agent's choice to show.
             yield Subject(history, None, "evaluator"), None, {}
         chosen = self._selection.choose(line)
-        for ply in self._selection.eligible(line) if self._selection.every_move else sorted(chain(*chosen.values())):
+        picked = sorted([*chosen["mistakes"], *chosen.get("highlights", ())])
+        for ply in self._selection.eligible(line) if self._selection.every_move else picked:
             before, better = history.at(ply), line["best"][ply] if ply in chosen["mistakes"] else None
             fields = {"player": line[line["movers"][ply]], "loss": line["losses"][ply]}
             yield (

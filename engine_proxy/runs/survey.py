@@ -64,7 +64,10 @@ class Selection:
         eligible = self.eligible(game)
         most = min(_HIGHLIGHTS, self.mistakes) if self.highlights is None else self.highlights
         praised = [ply for ply in game.get("hard_moves", ()) if ply in eligible][:most]
-        return {"mistakes": self.worst(game)} | ({"highlights": sorted(praised)} if "hard_moves" in game else {})
+        chosen: Line = {"mistakes": self.worst(game)}
+        if self.player or "reviewed" in game:
+            chosen["reviewed"] = self.colours(game)
+        return chosen | ({"highlights": sorted(praised)} if "hard_moves" in game else {})
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,10 @@ SECONDS = 330.0
 _HURRIED_SECONDS = 35.0
 
 
-def survey(driver: Driver, history: History, effort: str, stopped: Callable[[], bool]) -> Iterator[dict[str, Any]]:
-    """Ever better versions, of which the last is final."""
+def survey(
+    driver: Driver, history: History, effort: str, stopped: Callable[[], bool], share: float | None = None
+) -> Iterator[dict[str, Any]]:
+    """Ever better versions, of which the last is final. `share` is the `effort_share` of a survey that goes on."""
     moves = [history.move_at(ply) for ply in range(history.ply)]
     positions = list(history.positions())
     plies = [
@@ -32,7 +34,8 @@ def survey(driver: Driver, history: History, effort: str, stopped: Callable[[], 
     ]
     first, factor = positions[0], EFFORTS[effort]
     work = GameAnalysis(plies, _ending(history), partial(driver.search, stopped=stopped), driver.scale(first))
-    for _ in work.steps(factor, SECONDS * max(1, factor), can_search=not first.ending and driver.can_search(first)):
+    can_search = not first.ending and driver.can_search(first)
+    for _ in work.steps(factor, SECONDS * max(1, factor), can_search=can_search, share=share):
         info, side = driver.evaluator.info, game_named(history.game).first
         movers, analyses = [position.mover for position in positions[:-1]], work.analyses[:-1]
         standings = [
@@ -44,7 +47,8 @@ def survey(driver: Driver, history: History, effort: str, stopped: Callable[[], 
             "judge_kind": info.kind,
             "temperature": info.temperature,
             "effort": effort,
-            "effort_share": round(work.share, 4),
+            "effort_share": work.share,
+            "history": history.stored(),
             "moves": moves,
             "movers": movers,
             "best": [found.line[0] if found else None for found in work.standings[:-1]],
@@ -58,7 +62,7 @@ def survey(driver: Driver, history: History, effort: str, stopped: Callable[[], 
             "analyses": [found and found.as_assessment() for found in analyses],
             "hard_moves": work.highlights(),
             "summaries": {
-                colour: _summary(
+                colour: summary_of(
                     [found for found, mover in zip(analyses, movers, strict=True) if found and mover == colour]
                 )
                 for colour in dict.fromkeys(movers)
@@ -93,7 +97,7 @@ def _ending(history: History) -> Ending | None:
     return ending if ending and (last.ending or ending.win == 0.5) and ending.final else None
 
 
-def _summary(analyses: list[Analysis]) -> dict[str, Any]:
+def summary_of(analyses: list[Analysis]) -> dict[str, Any]:
     counts = Counter(analysis.grade for analysis in analyses)
     losses = {name: [n for each in analyses if (n := each.loss(name)) is not None] for name in ("win", "lead")}
     means = {"loss": losses["win"], "lead_loss": losses["lead"] if analyses and analyses[0].scale.counts_lead else []}

@@ -76,7 +76,7 @@ class _Partials:
         if self._unsent is None or time.monotonic() < self._due or threading.current_thread() is not self._thread:
             return
         (progress, ply), self._unsent = self._unsent, None
-        if (found := progress.partial()).scores:
+        if getattr(found := progress.partial(), "scores", True):  # A map is sent once it shows something.
             self._send(Partial(found, progress.done, progress.total, ply))
             self._due, self._gap = time.monotonic() + self._gap, min(self._gap * 2, _LONGEST_GAP_SECONDS)
 

@@ -79,6 +79,17 @@ def test_moves_have_names_and_edits_change_what_they_say(game, seed):
             assert not edit.position.ending and len(edit.position.legal) == len(position.legal)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_described_board_is_set_up_again_and_can_be_changed(game, seed):
+    position = played(game, seed).position()
+    described = position.describe()
+    assert game.editor.history(described).position().describe() == described
+    assert game.editor.beginning(described).same_board(game.start)
+    assert {*"".join(described["board"])} <= {".", *game.editor.men()}
+    edited = next(edit.position for edit in position.edits(position.legal.argmax()) if edit.position).describe()
+    assert game.editor.history(described | {"board": edited["board"]}).position().describe() == edited
+
+
 def test_a_game_ends_with_a_result(game):
     position, dice = game.start.position(), random.Random(1)
     for _ in range(2000):
