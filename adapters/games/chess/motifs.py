@@ -1,119 +1,88 @@
-"""The tactics in one chess move, as far as the rules alone confirm them."""
+"""The shapes of tactics that one move makes on the board. Whether one wins anything is for the coach to find out."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import chess
 
-from adapters.games.chess.edits import man_words
+from adapters.games.chess.material import man, played, risk, worth
 from explain.position import Motif
 
-_WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100, None: 0}
+
+class Shape(NamedTuple):
+    name: str
+    squares: tuple[chess.Square, ...]
+    """The acting man's first."""
+    text: str
+    """What the move does, such as "forks the king and the rook on a8"."""
+
+    def as_motif(self) -> Motif:
+        return Motif(self.name, tuple(map(chess.square_name, self.squares)), self.text)
 
 
 def find_motifs(before: chess.Board, move: chess.Move) -> list[Motif]:
-    after = before.copy()
-    after.push(move)
-    if after.is_checkmate():
-        return [_motif("mate", [move.to_square, _king(after)], "gives mate")]
-    found = list(_discoveries(before, after, move))
-    if not before.is_castling(move) and _is_safe(after, move.to_square):
-        found += [*_forks(after, move.to_square), *_pins_and_skewers(after, move)]
-    return [*_mate_threats(after), *found, *_used_pins(before, after, move), *_captures(before, move)]
+    after = played(before, move)
+    found = list(discoveries(before, move, after))
+    if not before.is_castling(move) and not risk(after, move.to_square):
+        found += [*forks(after, move.to_square), *line_ups(after, move.to_square)]
+    return [shape.as_motif() for shape in found]
 
 
-def _motif(name: str, squares: list[chess.Square], text: str) -> Motif:
-    return Motif(name, tuple(map(chess.square_name, squares)), text)
+def is_prey(board: chess.Board, hunter: chess.Square, square: chess.Square) -> bool:
+    """Whether a man is worth more than its attacker, or too poorly defended."""
+    is_loose = not board.is_attacked_by(not board.color_at(hunter), square)
+    return worth(board, square) > worth(board, hunter) or is_loose or risk(board, square) > 0
 
 
-def _king(board: chess.Board) -> chess.Square:
-    """That of the side to move."""
-    return chess.msb(board.pieces_mask(chess.KING, board.turn))
+def targets(board: chess.Board, hunter: chess.Square) -> list[chess.Square]:
+    """The enemy men that a man attacks, the dearest first."""
+    attacked = board.attacks(hunter) & board.occupied_co[not board.color_at(hunter)]
+    return sorted(attacked, key=lambda square: -worth(board, square))
 
 
-def _worth(board: chess.Board, square: chess.Square) -> int:
-    return _WORTH[board.piece_type_at(square)]
+def forks(after: chess.Board, hunter: chess.Square) -> Iterator[Shape]:
+    """Each pair of prey, the dearest first."""
+    prey = [square for square in targets(after, hunter) if is_prey(after, hunter, square)]
+    for index, first in enumerate(prey):
+        for second in prey[index + 1 :]:
+            pieces = not after.pawns >> second & 1
+            name, verb = ("fork", "forks") if pieces else ("double attack", "attacks both")
+            yield Shape(name, (hunter, first, second), f"{verb} {man(after, first)} and {man(after, second)}")
 
 
-def _is_safe(after: chess.Board, square: chess.Square) -> bool:
-    """Whether the man that has just moved cannot be taken for free, or by a cheaper one."""
-    for capture in after.generate_legal_moves(to_mask=chess.BB_SQUARES[square]):
-        taken = after.copy(stack=False)
-        taken.push(capture)
-        is_avenged = any(taken.generate_legal_moves(to_mask=chess.BB_SQUARES[square]))
-        if not is_avenged or _worth(after, capture.from_square) < _worth(after, square):
-            return False
-    return True
-
-
-def _is_prey(after: chess.Board, hunter: chess.Square, square: chess.Square) -> bool:
-    """A piece that is worth more than its attacker, or undefended."""
-    if after.color_at(square) != after.turn or after.piece_type_at(square) == chess.PAWN:
-        return False
-    is_loose = after.piece_type_at(square) == chess.KING or not after.is_attacked_by(after.turn, square)
-    return is_loose or _worth(after, square) > _worth(after, hunter)
-
-
-def _mate_threats(after: chess.Board) -> Iterator[Motif]:
-    if after.is_check() or after.is_stalemate():
+def line_ups(board: chess.Board, hunter: chess.Square) -> Iterator[Shape]:
+    """The pins and skewers of one man: its square, that of the enemy in front, and that of the one behind."""
+    if board.piece_type_at(hunter) not in (chess.BISHOP, chess.ROOK, chess.QUEEN):
         return
-    passed = after.copy(stack=False)
-    passed.push(chess.Move.null())
-    for threat in list(passed.legal_moves):
-        name = passed.uci(threat)
-        passed.push(threat)
-        if passed.is_checkmate():
-            yield _motif("mate threat", [threat.from_square, threat.to_square], f"threatens mate with {name}")
-            return
-        passed.pop()
-
-
-def _forks(after: chess.Board, hunter: chess.Square) -> Iterator[Motif]:
-    reach = after.attacks(hunter) & after.pin(not after.turn, hunter)
-    prey = [square for square in after.attacks(hunter) if square in reach or square == _king(after)]
-    prey = sorted((square for square in prey if _is_prey(after, hunter, square)), key=lambda s: -_worth(after, s))
-    if len(prey) > 1:
-        yield _motif("fork", [hunter, *prey], f"forks {man_words(after, prey[0])} and {man_words(after, prey[1])}")
-
-
-def _pins_and_skewers(after: chess.Board, move: chess.Move) -> Iterator[Motif]:
-    hunter = move.to_square
-    for front in after.attacks(hunter) & after.occupied_co[after.turn]:
-        cleared = after.copy(stack=False)
-        cleared.remove_piece_at(front)
-        for back in cleared.attacks(hunter) & ~after.attacks(hunter):
-            if move.from_square in chess.SquareSet(chess.ray(hunter, front)) or not _is_prey(cleared, hunter, back):
+    for front in targets(board, hunter):
+        for back in chess.scan_forward(chess.ray(hunter, front) & board.occupied_co[not board.color_at(hunter)]):
+            if chess.between(hunter, back) & board.occupied != chess.BB_SQUARES[front]:
                 continue
-            first, second = man_words(after, front), man_words(after, back)
-            if _worth(after, front) < _worth(after, back):
-                if after.piece_type_at(front) != chess.PAWN and hunter not in after.attacks(front):
-                    yield _motif("pin", [hunter, front, back], f"pins {first} to {second}")
-            elif _worth(after, front) > _worth(after, hunter):
-                yield _motif("skewer", [hunter, front, back], f"skewers {first} and {second}")
+            first, second = man(board, front), man(board, back)
+            if worth(board, front) >= worth(board, back):
+                yield Shape("skewer", (hunter, front, back), f"skewers {first} and {second}")
+            elif worth(board, back) > worth(board, hunter) or not _is_guarded(board, back, without=front):
+                yield Shape("pin", (hunter, front, back), f"pins {first} to {second}")
 
 
-def _discoveries(before: chess.Board, after: chess.Board, move: chess.Move) -> Iterator[Motif]:
-    if len(after.checkers()) > 1:
-        yield _motif("double check", [*after.checkers(), _king(after)], "gives double check")
+def pins(board: chess.Board, side: chess.Color) -> Iterator[Shape]:
+    """All that a side holds."""
+    for hunter in chess.scan_forward(board.occupied_co[side] & (board.bishops | board.rooks | board.queens)):
+        yield from (shape for shape in line_ups(board, hunter) if shape.name == "pin")
+
+
+def discoveries(before: chess.Board, move: chess.Move, after: chess.Board) -> Iterator[Shape]:
+    if before.is_castling(move):
         return
-    for hunter in chess.SquareSet(before.occupied_co[before.turn] & after.occupied_co[before.turn]):
-        for square in after.attacks(hunter) & ~before.attacks(hunter):
-            if _is_prey(after, hunter, square) and not before.is_castling(move):
-                text = f"uncovers an attack by {man_words(after, hunter)} against {man_words(after, square)}"
-                yield _motif("discovered attack", [hunter, square], text)
+    for hunter in chess.scan_forward(before.occupied_co[before.turn] & after.occupied_co[before.turn]):
+        for square in chess.scan_forward(after.attacks_mask(hunter) & ~before.attacks_mask(hunter)):
+            if after.color_at(square) != after.turn:
+                continue
+            text = f"opens a discovered attack by {man(after, hunter)} against {man(after, square)}"
+            if after.kings >> square & 1:
+                text = f"gives a discovered check from {man(after, hunter)}"
+            yield Shape("discovered attack", (hunter, square), text)
 
 
-def _used_pins(before: chess.Board, after: chess.Board, move: chess.Move) -> Iterator[Motif]:
-    """A man that is pinned to its king cannot take the piece that has moved, or cannot flee from it."""
-    goal, victim = move.to_square, after.turn
-    for square in after.attackers(victim, goal):
-        if goal not in after.pin(victim, square):
-            yield _motif("pin", [square, _king(after)], f"relies on a pin: {man_words(after, square)} cannot take")
-    for square in after.attacks(goal) & after.occupied_co[victim]:
-        is_stuck = before.is_pinned(victim, square) and goal not in after.pin(victim, square)
-        if is_stuck and _is_prey(after, goal, square):
-            yield _motif("pin", [square, _king(after)], f"attacks {man_words(after, square)}, which is pinned")
-
-
-def _captures(before: chess.Board, move: chess.Move) -> Iterator[Motif]:
-    if before.color_at(move.to_square) == (not before.turn):
-        yield _motif("capture", [move.to_square], f"takes {man_words(before, move.to_square)}")
+def _is_guarded(board: chess.Board, square: chess.Square, without: chess.Square) -> bool:
+    return bool(board.attackers_mask(bool(board.color_at(square)), square) & ~chess.BB_SQUARES[without])

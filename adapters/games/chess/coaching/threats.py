@@ -1,0 +1,112 @@
+"""What a move threatens, and what threat it meets. Both are found by letting one side move twice."""
+
+from collections.abc import Iterator
+
+import chess
+
+from adapters.games.chess.coaching.inquiry import Inquiry
+from adapters.games.chess.coaching.line import Line
+from adapters.games.chess.coaching.outcome import Outcome, material, outcome_of, tricks_of
+from adapters.games.chess.coaching.pawn_play import makes_luft
+from adapters.games.chess.coaching.remark import Remark
+from adapters.games.chess.material import kind_words, man, passed, played, risk, victim, worth
+from adapters.games.chess.validity import side_name
+
+_REAL_GAP = 0.6
+"""In pawns: what a free move must be worth for its gain to count as a threat."""
+_LONGEST_MATE, _LONGEST_GAIN = 4, 5
+"""In moves, and in plies."""
+_WINNING, _DRAWISH = 2.5, 0.8
+
+
+class FreeMove:
+    """What the side that has just moved would do if it could move again."""
+
+    def __init__(self, inquiry: Inquiry, board: chess.Board, value: float) -> None:
+        """`value` is what the board is worth to that side as things stand."""
+        self._inquiry, self._value, self.threat, self.line = inquiry, value, None, None
+        if board.is_check():
+            return
+        self.line, mate = inquiry.free_move(board)
+        if mating := next(_mates(start := passed(board)), None):
+            self.threat = Outcome("mate", Line(start, [start.uci(mating)], value), 1, 1)
+        elif self.line and mate and 0 < mate <= _LONGEST_MATE:
+            self.threat = outcome_of(inquiry, self.line, mate)
+        elif self.line and self.line.value - value >= _REAL_GAP:
+            self.threat = self._forced_gain(self.line)
+
+    def _forced_gain(self, line: Line) -> Outcome | None:
+        found = material(self._inquiry.played_out(line, _LONGEST_GAIN))
+        if not found or found.plies > _LONGEST_GAIN + 1 or line.value - self._value < found.size / 4:
+            return None
+        is_direct = line.takes(0) or line.checks(0) or (found.size > 1 and found.plies <= 4)
+        return found if is_direct else None
+
+    @property
+    def is_zugzwang(self) -> bool:
+        """Whether the side wins only because its opponent has to move."""
+        if not self.line or self.line.boards[0].occupied.bit_count() > 14:
+            return False
+        return self._value >= _WINNING and self.line.value <= _DRAWISH
+
+    def aim(self) -> str:
+        """The threat as a noun, such as "12.Nxe5, winning a pawn"."""
+        assert self.threat
+        threat, first = self.threat, self.threat.line.words()
+        if threat.kind == "mate":
+            return f"mate with {threat.words}" if threat.line.is_mate and threat.size < 3 else f"{first} and mate"
+        if threat.line.moves[0].promotion:
+            return f"{first}, promoting"
+        names = [trick.shape.name for trick in tricks_of(self._inquiry, threat) if trick.ply == 0]
+        how = next((f" by a {name}" for name in names if name in ("fork", "skewer", "discovered attack")), "")
+        return f"{first}, {'promoting a pawn' if threat.promotes else f'winning {threat.spoils}'}{how}"
+
+
+def _mates(board: chess.Board) -> Iterator[chess.Move]:
+    """Only men that come to attack the king directly are tried; the search finds the rest."""
+    king = board.king(not board.turn) or 0
+    near = chess.BB_KNIGHT_ATTACKS[king] | chess.BB_DIAG_ATTACKS[king][0] | chess.BB_KING_ATTACKS[king]
+    near |= chess.BB_FILE_ATTACKS[king][0] | chess.BB_RANK_ATTACKS[king][0]
+    return (move for move in board.generate_legal_moves(to_mask=near) if played(board, move).is_checkmate())
+
+
+def _weight(threat: Outcome) -> float:
+    return 10 if threat.kind == "mate" else 8 if threat.size > 1 else 6.5
+
+
+def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
+    if free.is_zugzwang:
+        yield Remark(9, "threat", f"puts {side_name(not line.side)} in zugzwang: having to move loses")
+    if not (threat := free.threat):
+        return
+    board, blow, goal = threat.line.boards[0], threat.line.moves[0], line.moves[0].to_square
+    prey = victim(board, blow)
+    if threat.kind == "material" and prey is not None and blow.from_square == goal and risk(board, prey) > 0:
+        yield Remark(_weight(threat) - 1, "threat", f"attacks {man(board, prey)}")
+    else:
+        yield Remark(_weight(threat), "threat", f"threatens {free.aim()}")
+
+
+def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
+    """Nothing, if the line still loses as much."""
+    if not (threat := free.threat):
+        return
+    loss = material(line.answer())
+    if threat.kind == "material" and loss and loss.size >= threat.size:
+        return
+    before, move, after, blow = line.boards[0], line.moves[0], line.boards[1], threat.line.moves[0]
+    prey, weight = victim(threat.line.boards[0], blow), _weight(threat) + 0.1
+    is_plain = threat.kind == "material" and prey is not None and risk(before, prey) > 0
+    if threat.kind == "mate" and makes_luft(line):
+        yield Remark(weight, "king", f"gives the king an escape square (luft), and so stops {free.aim()}")
+    elif is_plain and prey == move.from_square:
+        if not line.takes(0) and not risk(after, move.to_square):
+            attacker = man(before, blow.from_square)
+            yield Remark(weight, "defence", f"moves the {kind_words(before, prey)} out of reach of {attacker}")
+    elif is_plain and prey is not None and prey in after.attacks(move.to_square) and not risk(after, prey):
+        yield Remark(weight, "defence", f"defends {man(before, prey)} against {threat.line.words()}")
+    elif is_plain and prey is not None and risk(after, prey) and after.is_legal(blow):
+        if worth(before, prey) > 1 and not line.checks(0):
+            yield Remark(5, "defence", f"leaves {man(before, prey)} under attack for the moment")
+    elif not line.checks(0):
+        yield Remark(weight, "defence", f"{'meets' if after.is_legal(blow) else 'stops'} the threat of {free.aim()}")
