@@ -13,7 +13,16 @@ def lesson_of(driver, history, move, versus=None):
     rival = versus and position.parse_move(versus)
     question = Question(position, position.parse_move(move), rival, history=history)
     analysis = driver.root(question, never).settle()
-    blank = {"scores": {}, "raw": {}, "untested": {}, "evidence": {}, "settings": {}, "complete": True, "evaluations": 0, "seconds": 0}
+    blank = {
+        "scores": {},
+        "raw": {},
+        "untested": {},
+        "evidence": {},
+        "settings": {},
+        "complete": True,
+        "evaluations": 0,
+        "seconds": 0,
+    }
     explanation = Explanation(
         game="chess",
         move=position.move_name(question.move),

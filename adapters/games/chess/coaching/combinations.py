@@ -6,7 +6,7 @@ import chess
 
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import balance, kind_words, king, man, played, profit, victim, worth
+from adapters.games.chess.material import balance, kind_words, king, man, profit, victim, worth
 from adapters.games.chess.motifs import Shape
 
 

@@ -73,7 +73,11 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
             yield Remark(3.7, "plan", "clears the way for castling")
     elif is_outpost(after, goal, side):
         yield Remark(5, "post", f"puts the {name} on an outpost, where no pawn can attack it")
-    elif name == "bishop" and after.attacks_mask(goal) & CENTRE and _LONG_DIAGONALS >> goal & ~_LONG_DIAGONALS >> source & 1:
+    elif (
+        name == "bishop"
+        and after.attacks_mask(goal) & CENTRE
+        and _LONG_DIAGONALS >> goal & ~_LONG_DIAGONALS >> source & 1
+    ):
         yield Remark(3.3, "post", "puts the bishop on the long diagonal")
     for ply in (2, 4) if name == "knight" else ():
         if ply < len(line) and line.moves[ply].from_square == goal:

@@ -5,7 +5,6 @@ from functools import cached_property
 import chess
 
 from adapters.games.chess.coaching.inquiry import Inquiry, pawns
-from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.outcome import Outcome, clauses, outcome_of, tricks_of
 from adapters.games.chess.coaching.purposes import drawbacks, purposes
 from adapters.games.chess.coaching.remark import Remark, sentences, weightiest

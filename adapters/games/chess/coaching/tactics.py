@@ -100,9 +100,9 @@ def _discoveries(line: Line, ply: int, end: int) -> Iterator[Trick]:
         elif (line.moves[ply + 2].from_square, line.moves[ply + 2].to_square) == shape.squares:
             if line.moves[ply + 1].to_square != target:
                 yield Trick(ply, shape)
-        elif _falls(line, ply, target, end) or line.moves[ply + 2].from_square == move.to_square:
-            if worth(after, target) > 1 and motifs.is_prey(after, hunter, target):
-                yield Trick(ply, shape, target)
+        elif worth(after, target) > 1 and motifs.is_prey(after, hunter, target):
+            is_cashed = _falls(line, ply, target, end) or line.moves[ply + 2].from_square == move.to_square
+            yield from [Trick(ply, shape, target)] * is_cashed
 
 
 def _pins(line: Line, ply: int, end: int) -> Iterator[Trick]:

@@ -26,7 +26,7 @@ def achievement(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, coun
             how = listed([trick.shape.text for trick in tricks])
             return [f"{subject} is mate{count}{pattern}{how and ': it '}{how}."]
         rest = "" if line.is_mate else " and so on"
-        shown = shown if line.is_mate or outcome.plies > 1 and len(line) > 1 else (rest := "")
+        shown = shown if line.is_mate or (outcome.plies > 1 and len(line) > 1) else (rest := "")
         return [f"{subject} forces mate{count}{pattern}{shown}{rest}.", *_how(outcome, tricks)]
     first = [trick for trick in tricks if trick.ply == 0]
     if outcome.plies == 1 and first and first[0].shape.name == "hanging piece" and not outcome.takes_back:
