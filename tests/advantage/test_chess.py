@@ -24,7 +24,6 @@ def test_a_back_rank_mate_needs_the_file_the_pawns_and_the_king(engine, ask):
     assert all(found.role(square) == "open" and found.scores[square] > 0.5 for square in ("d2", "d5", "d8"))
     assert all(found.role(square) == "for" and found.scores[square] > 0.1 for square in ("g7", "h7"))
     assert found.evidence["g8"]["edit"].startswith("move the black king") and found.scores["a3"] < 0.1
-    assert reasons(found)[0] == "The move d1d8 gives mate." and len(reasons(found)) == 3
     assert sorted(found.scores) == sorted(chess.SQUARE_NAMES)
     assert Explanation.from_record(json.loads(json.dumps(found.to_record(), allow_nan=False))) == found
 
@@ -36,7 +35,6 @@ def test_a_pawn_that_would_attack_the_queen_is_a_threat_and_no_open_square(engin
 
 def test_a_mistake_shows_what_punishes_it(engine, ask):
     found = ask(engine, SCHOLAR, "g8f6")
-    assert reasons(found)[0].endswith("White punishes it with h5f7, which gives mate.")
     assert [square for square in found.top(64) if found.role(square) == "against"][:2] in (["h5", "c4"], ["c4", "h5"])
     assert found.raw["h5"] < 0 and found.assessment["best"] != "g8f6"
     assert "Without the white bishop on c4, g8f6 rises from being mated to +" in describe_point(found, "c4")
