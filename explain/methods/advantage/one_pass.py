@@ -165,7 +165,10 @@ def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:
 
 
 def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:
-    """A group is one thing. Each member has the largest effect of any, or else that of removing them all."""
+    """A group is one thing, with the largest effect of any member, or else that of removing them all.
+
+    That is what is measured at each member. Their scores add up to it, so that a sum over points counts it once.
+    """
     members = {
         point: effects[point]
         for point in group.edit.changed
@@ -174,8 +177,12 @@ def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:
     if not members:
         return {}
     leader = max(members, key=lambda point: abs(members[point].raw))
-    whole = members[leader]
+    whole, total = members[leader], sum(abs(effect.raw) for effect in members.values())
     if group.effect and abs(group.effect.measured) > max(2 * abs(whole.raw), _SLIGHT):
-        return dict.fromkeys(members, group.effect._replace(evidence=group.effect.evidence | {"group": leader}))
+        raw, measured, evidence = group.effect
+        return dict.fromkeys(members, Effect(raw / len(members), measured, evidence | {"group": next(iter(members))}))
     shared: Evidence = {"role": whole.evidence["role"], "group": leader}
-    return {point: whole._replace(evidence=own.evidence | shared) for point, own in members.items()}
+    return {
+        point: Effect(total and whole.raw * abs(own.raw) / total, whole.measured, own.evidence | shared)
+        for point, own in members.items()
+    }
