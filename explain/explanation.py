@@ -79,6 +79,13 @@ class Explanation:
             for number, row in zip(self.row_numbers(), self.position["board"], strict=True)
         ]
 
+    @classmethod
+    def unmapped(cls, game: str, position: dict[str, Any], move: str, found: Assessment, judge: EvaluatorInfo) -> Self:
+        """Of a move that was only graded."""
+        no_map: Any = {"scores": {}, "raw": {}, "untested": {}, "evidence": {}, "settings": {}, "evaluations": 0}
+        no_map |= {"complete": True, "seconds": 0.0, "chosen_by": "played"}
+        return cls(game, move, "", judge, position=position, assessment=found, **no_map)
+
     def to_record(self) -> dict[str, Any]:
         return {"format": FORMAT, **vars(self), "evaluator": asdict(self.evaluator)}
 

@@ -72,11 +72,10 @@ def _graded(note: Note, game: Mapping[str, Any], ply: int, position: Position) -
         return note
     move, told = game["moves"][ply], []
     if not any(remark.line[0] == move and remark.glyph for remark in note.remarks):
-        facts = {"game": game["game"], "move": move, "position": position.describe(), "assessment": assessment}
-        no_map: Any = {"scores": {}, "raw": {}, "untested": {}, "evidence": {}, "settings": {}, "evaluations": 0}
-        no_map |= {"method": "", "complete": True, "seconds": 0.0, "chosen_by": "played"}
         judge = EvaluatorInfo(game["judge_kind"], game["judge"])
-        told = list(map(plain, verdict(Explanation(evaluator=judge, **facts, **no_map))))
+        told = list(
+            map(plain, verdict(Explanation.unmapped(game["game"], position.describe(), move, assessment, judge)))
+        )
     remarks = _judged(move, assessment, told, "!" if is_praised else None)
     return note._replace(remarks=_merged([*remarks, *note.remarks]))
 

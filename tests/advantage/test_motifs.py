@@ -1,6 +1,5 @@
 """A tactic is named only where the rules confirm it."""
 
-
 from benchmarks.quality_cases import ladder_cases, without
 
 LADDER = """
