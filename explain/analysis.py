@@ -11,8 +11,9 @@ EFFORTS = {"quick": 0.25, "normal": 1.0, "deep": 4.0}
 """What each setting multiplies the size of a search by."""
 FAULTS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
 GRADES: tuple[Grade, ...] = ("best", "good", *FAULTS)
-SHORT_MATE = 3
-"""Missing or allowing a mate in at most this many moves is a mistake however the game stands."""
+_SHORT_MATE, _SURE_MATE = 3, 5
+"""Missing or allowing a mate in this many moves is a mistake, or an inaccuracy, however the game stands. A longer one
+counts by the chance that it costs, since in a decided game the other move mostly mates too, just beyond the search."""
 _CHANCE_STEP = 0.05
 """Losing once, twice and three times this much of the chance to win makes the three faults."""
 _LEAD_STEPS = {"points": 3.0}
@@ -73,6 +74,10 @@ class Scale(NamedTuple):
             return mate, option.value
         return mate, option.win / _CHANCE_STEP + (option.lead or 0) / _LEAD_STEPS.get(self.lead_unit, math.inf)
 
+    def at_most(self, option: Option, ceiling: Option) -> Option:
+        """For a move that a better informed search has passed over in favour of `ceiling`."""
+        return min(option, ceiling._replace(line=option.line), key=self.worth)
+
     def severity(self, move: Option, better: Option) -> float:
         """How bad it is to play one in place of the other: 1, 2 and 3 begin the three faults. 0 if it is not worse."""
         if self.worth(move) >= self.worth(better):
@@ -82,12 +87,13 @@ class Scale(NamedTuple):
             steps = (better.lead - move.lead) / _LEAD_STEPS.get(self.lead_unit, math.inf)
             by_lead = min(steps, 1 + steps / 2)
         if move.win is not None and better.win is not None:
-            measured = max(by_lead, (better.win - move.win) / _CHANCE_STEP)
+            smaller, larger = sorted((by_lead, (better.win - move.win) / _CHANCE_STEP))
+            measured = larger + 2 * min(0, smaller)  # A move that trades points for safety is hard to condemn.
         else:  # Nothing has been searched, so a count is believed only as far as the agent's own values agree.
             dislike = (better.value - move.value) / self.temperature / _DISLIKED
             measured = min(dislike, 1.5) if move.lead is None else min(by_lead, 4 * dislike)
-        mate = decisive_mate(move, better)
-        return max(measured, 1e-9 if mate is None else 2.99 if abs(mate) <= SHORT_MATE else 1.0)
+        mate = abs(decisive_mate(move, better) or math.inf)
+        return max(measured, 2.0 if mate <= _SHORT_MATE else 1.0 if mate <= _SURE_MATE else 1e-4)
 
 
 def decisive_mate(move: Option, better: Option) -> int | None:

@@ -1,14 +1,15 @@
 """The analysis of a whole game: a quick search of every position, then deeper ones until each verdict is stable.
 
-A search looks only at the moves that were *not* played. The played move is worth what the next position is worth, so
-whatever a later search finds flows back through the game, and the graph and the grades cannot disagree.
+The played move is worth what the next position is worth, so the graph and the grades cannot disagree. An engine is
+asked only about the moves that were *not* played, and whatever it finds late in the game flows back to the start. A
+network's values drift too much for that hindsight, so a move that its search chooses keeps that search's value.
 """
 
 import math
 import time
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from explain.analysis import Analysis, Option, Scale
 from explain.errors import EvaluatorError
@@ -28,6 +29,7 @@ _DOUBTFUL, _BORDERLINE = 0.6, 1.6
 """Severities. From the first a move gets a second look; up to the other, a fault needs a third."""
 _WORST = 6
 """So many of a game's worst moves are searched until two looks agree on them."""
+_USUAL_SURPRISE = 0.6
 _AGREEMENT = 0.7
 _SEARCHES_AT_ONCE = 16
 
@@ -40,14 +42,17 @@ class Ply(NamedTuple):
 
 
 class GameAnalysis:
-    def __init__(self, plies: Sequence[Ply], ending: Ending | None, search: Search, scale: Scale) -> None:
+    def __init__(
+        self, plies: Sequence[Ply], ending: Ending | None, search: Search, scale: Scale, *, has_hindsight: bool
+    ) -> None:
         """`ending` is how the game has ended in its last position, if it has."""
         self._plies, self._ending, self._search, self._scale = plies, ending, search, scale
         self._follows = [_follows(ply, after.position) for ply, after in pairwise(plies)] + [False]
-        self._efforts = list(LEVELS)
+        self._has_hindsight, self._efforts = has_hindsight, list(LEVELS)
         self._levels = [-1] * len(plies)
-        self._found: dict[tuple[int, bool], Option] = {}
-        """By ply, and by whether it is the move played or the best of the others."""
+        self._played: dict[int, Option] = {}
+        """By ply, where the move has a search of its own."""
+        self._others: dict[int, Option] = {}
         self._severities: dict[int, dict[int, float]] = {}
         """By ply and level."""
         self._is_obvious: dict[int, bool] = {}
@@ -87,28 +92,38 @@ class GameAnalysis:
     def _deepen(self, indices: Sequence[int]) -> None:
         for index in indices:
             self._levels[index] += 1
-        self._ask([(index, False) for index in indices])
+            self._played.pop(index, None)
+        plies, unknown = self._plies, list(indices)
+        if not self._has_hindsight:
+            for index, best in self._ask({index: others(plies[index].position, None) for index in indices}).items():
+                if plies[index].position.parse_move(best.line[0]) == plies[index].move:
+                    self._played[index] = best
+                else:
+                    self._others[index] = best
+                    unknown.remove(index)
+        for index, other in self._ask({i: others(plies[i].position, plies[i].move) for i in unknown}).items():
+            self._others[index] = self._scale.at_most(other, self._played.get(index, other))
         # An agent without chances has no scale on which one position compares with the next.
-        compares = all(option.win is not None for option in self._found.values())
-        self._ask([(index, True) for index in indices if not (compares and self._follows[index])])
+        compares = all(option.win is not None for option in self._others.values())
+        apart = (index for index in indices if index not in self._played and not (compares and self._follows[index]))
+        self._played |= self._ask({index: (move,) for index in apart if (move := plies[index].move) is not None})
         self._back_up()
 
-    def _ask(self, wanted: list[tuple[int, bool]]) -> None:
-        requests: dict[tuple[int, bool], Request] = {}
-        for index, is_played in sorted(wanted, key=lambda key: -self._levels[key[0]]):
-            position, history, move = self._plies[index]
-            moves = others(position, move) if not is_played else () if move is None else (move,)
-            if moves and not (self._ending and index == len(self._plies) - 1):
-                requests[index, is_played] = Request(position, moves, 1, self._efforts[self._levels[index]], history)
-        for key, option in zip(requests, self._search(list(requests.values())), strict=True):
-            if option is None:
-                raise EvaluatorError(f"the position before move {key[0] + 1} could not be searched")
-            self._found[key] = option
+    def _ask(self, choices: dict[int, tuple[int, ...]]) -> dict[int, Option]:
+        requests = {
+            index: Request(ply.position, choices[index], 1, self._efforts[self._levels[index]], ply.history)
+            for index in sorted(choices, key=lambda index: -self._levels[index])
+            if choices[index] and (ply := self._plies[index]) and not (self._ending and ply is self._plies[-1])
+        }
+        found = dict(zip(requests, self._search(list(requests.values())), strict=True))
+        if failed := [index for index, option in found.items() if option is None]:
+            raise EvaluatorError(f"the position before move {min(failed) + 1} could not be searched")
+        return cast(dict[int, Option], found)
 
     def _back_up(self) -> None:
         after: Option | None = None
         for index, (position, _, move) in reversed(list(enumerate(self._plies))):
-            other, played = self._found.get((index, False)), self._found.get((index, True))
+            other, played = self._others.get(index), self._played.get(index)
             if move is not None and not played and after and self._follows[index]:
                 played = after.preceded_by(position.move_name(move))
             if played:
@@ -120,7 +135,9 @@ class GameAnalysis:
 
     def _doubts(self) -> list[int]:
         """The positions that need another look, those behind the worst moves first."""
-        severities = {index: analysis.severity for index, analysis in enumerate(self.analyses) if analysis}
+        severities = {
+            index: self._suspicion(index, analysis) for index, analysis in enumerate(self.analyses) if analysis
+        }
         self._glimpse([index for index in severities if index not in self._is_obvious and self._gain(index) >= 2])
         doubts: list[int] = []
         for rank, index in enumerate(sorted(severities, key=lambda index: -severities[index])):
@@ -138,14 +155,20 @@ class GameAnalysis:
                 doubts += [source for source in sources if self._levels[source] == level]
         return list(dict.fromkeys(doubts))
 
+    def _suspicion(self, index: int, analysis: Analysis) -> float:
+        """A move that the search chose is in doubt too, if the next position turns out much worse than it thought."""
+        after = self.standings[index + 1] if self._follows[index] else None
+        surprise = self._scale.severity(after.preceded_by(""), analysis.move) if after else 0.0
+        return max(analysis.severity, surprise - _USUAL_SURPRISE)
+
     def _sources(self, index: int) -> list[int]:
         """The positions that decide a move's grade: its own, the next, and where best play leaves the game."""
         last = index
-        while (last, True) not in self._found and self._follows[last]:
+        while last not in self._played and self._follows[last]:
             last += 1
             if not (analysis := self.analyses[last]) or analysis.severity:
                 break
-        return list(dict.fromkeys([index, min(index + 1, last), last]))
+        return list(dict.fromkeys([index, index + self._follows[index], last]))
 
     def _gain(self, index: int) -> float:
         """How bad the next best move would have been."""

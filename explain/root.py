@@ -74,9 +74,7 @@ class Root:
         for part, option in zip(wanted, answers, strict=True):
             if option is None:
                 return None
-            # A deeper search has already found that no other move is better than its own choice.
-            ceiling = max(heard, key=worth) if heard else option
-            found[part] = min(option, ceiling._replace(line=option.line), key=worth)
+            found[part] = self._scale.at_most(option, max(heard, key=worth, default=option))
         other, named = found.get("other"), found.get("versus")
         if other and named and (other.line[0] == named.line[0] or worth(named) > worth(other)):
             other = named  # One move has one value.

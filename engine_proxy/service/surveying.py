@@ -33,8 +33,8 @@ def survey(
         Ply(position, history.at(ply), _legal(position, moves[ply : ply + 1])) for ply, position in enumerate(positions)
     ]
     first, factor = positions[0], EFFORTS[effort]
-    work = GameAnalysis(plies, _ending(history), partial(driver.search, stopped=stopped), driver.scale(first))
-    can_search = not first.ending and driver.can_search(first)
+    search, can_search = partial(driver.search, stopped=stopped), not first.ending and driver.can_search(first)
+    work = GameAnalysis(plies, _ending(history), search, driver.scale(first), has_hindsight=driver.evaluator.searches)
     for _ in work.steps(factor, SECONDS * max(1, factor), can_search=can_search, share=share):
         info, side = driver.evaluator.info, game_named(history.game).first
         movers, analyses = [position.mover for position in positions[:-1]], work.analyses[:-1]

@@ -42,7 +42,7 @@ def _plant(request: Request) -> Tree | Failure:
 
 def _result(tree: Tree) -> Result:
     (best,), values = tree.candidates(1), np.full(len(tree.position.legal), np.nan, np.float32)
-    values[best.move] = best.win
-    return Result(
-        values, best.win, best.lead, best.line, best.mate and int(np.sign(best.mate)) * ((abs(best.mate) + 1) // 2)
-    )
+    win, lead = tree.outlook(best)
+    values[best.move] = win
+    mate = best.mate and int(np.sign(best.mate)) * ((abs(best.mate) + 1) // 2)
+    return Result(values, win, lead, best.line, mate)

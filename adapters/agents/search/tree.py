@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ EXPLORATION = 0.8
 _UNVISITED_PENALTY = 0.12
 _LEAD_WEIGHT = 0.15
 """Keeps a side that has won, or lost, playing for the margin."""
+_OUTLOOK_SHARPNESS, _OUTLOOK_LEAD_WEIGHT = 10.0, 0.3
 _LARGEST_BATCH = 16
 _PLIES_OF_SURE_MATES = 2
 """This near the root, a mate in one is found by the rules, whatever the policy thinks of it."""
@@ -70,6 +71,22 @@ class _Node:
             if child.mate is not None:
                 values[edge] = _PROVEN + child.mate if child.mate <= 0 else child.mate - _PROVEN
         return values
+
+    def outlook(self, known: Mapping["_Node", tuple[float, float]], large_lead: float) -> tuple[float, float]:
+        """The means, with less weight for each move the further it falls behind the most visited one."""
+        wins, leads = self.wins, self.leads
+        if tried := [
+            (child, 1 - known[child][0], -known[child][1]) for child in self.children.values() if child.visits
+        ]:
+            utilities = [win + _OUTLOOK_LEAD_WEIGHT * lead / large_lead for _, win, lead in tried]
+            main = max(zip((child.visits for child, _, _ in tried), utilities, strict=True))[1]
+            shares = [math.exp(_OUTLOOK_SHARPNESS * min(0, utility - main)) for utility in utilities]
+            weights = [share * child.visits for share, (child, _, _) in zip(shares, tried, strict=True)]
+            scale = sum(child.visits for child, _, _ in tried) / sum(weights)
+            for weight, (child, win, lead) in zip(weights, tried, strict=True):
+                wins += weight * scale * win - (child.visits - child.wins)
+                leads += weight * scale * lead + child.leads
+        return wins / self.visits, leads / self.visits
 
     def prove(self) -> None:
         mates = [child.mate for child in self.children.values() if child.mate is not None]
@@ -123,6 +140,18 @@ class Tree:
         """Best first. A move that was never tried has the position's own win probability and lead."""
         order = np.argsort(-self._root.preferences(), kind="stable")
         return [self._candidate(edge) for edge in order[:count].tolist()]
+
+    def outlook(self, candidate: Candidate) -> tuple[float, float | None]:
+        """Its chance and lead if both sides play well. Its plain means also count every poor reply that was tried."""
+        child = self._root.children.get(int(np.searchsorted(self._root.moves, candidate.move)))
+        if not child or not child.visits or candidate.mate:
+            return candidate.win, candidate.lead
+        nodes, outlooks = [child], dict[_Node, tuple[float, float]]()
+        for node in nodes:
+            nodes += [below for below in node.children.values() if below.visits]
+        for node in reversed(nodes):
+            outlooks[node] = node.outlook(outlooks, self._large_lead)
+        return 1 - outlooks[child][0], -outlooks[child][1] if self._has_leads else None
 
     def _candidate(self, edge: int) -> Candidate:
         root, child = self._root, self._root.children.get(edge)
