@@ -88,6 +88,6 @@ def _run(words: list[str]) -> int:
 
 def _refuse_extra_words(extra: list[str], command: str | None, parser: argparse.ArgumentParser) -> NoReturn:
     advice = ""
-    if not extra[0].startswith("-") and command not in _WITHOUT_ENGINE:
+    if not extra[0].startswith("--") and command not in _WITHOUT_ENGINE:
         advice = "; put an engine's command after --" + (", and a FEN in quotes" if command == "explain" else "")
     parser.error(f"unrecognized arguments: {' '.join(extra)}{advice}")

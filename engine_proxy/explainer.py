@@ -54,7 +54,8 @@ class Explainer:
 
         `move` is a move, `"played"` for the record's next one, or None for the agent's own choice.
         """
-        subject = _subject(read_record(str(source), number, self.settings.variant).history(), at, move)
+        record = read_record(str(source), number, self.settings.variant, self.settings.encoding, self.settings.line)
+        subject = _subject(record.history(), at, move)
         log = Log(self.settings.log) if self.settings.log else None
         settings = replace(self.settings, method=method or self.settings.method)
         job = Explain(locate_agent(settings, subject.history.game), settings, subject, versus)

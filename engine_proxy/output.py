@@ -43,7 +43,7 @@ def save_explanation(explanation: Explanation, path: str | Path, *, figure: bool
 
 def write_output(path: Path, explanation: Explanation, record: Record, ply: int, *, figure: bool, scid: bool) -> None:
     if path.suffix.lower() == record.format.markup_suffix:
-        save(path, [annotate(record, {ply: [explanation]}, scid=scid).encode()])
+        save(path, [record.original.saved(annotate(record, {ply: [explanation]}, scid=scid))])
     else:
         save_explanation(explanation, path, figure=figure)
 

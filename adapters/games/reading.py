@@ -5,28 +5,49 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from adapters.games.game import all_games, game_named
-from adapters.records.formats import Format, Record
+from adapters.records.formats import Format, Line, Record
 from adapters.records.history import History
-from adapters.support.files import WESTERN, errors_about, is_file, open_text
+from adapters.records.original import Original, exact_codec
+from adapters.records.text import MAX_CHARACTERS, check_limit
+from adapters.support.files import WESTERN, encoding_named, errors_about, file_encoding, is_file, open_text
 from explain.errors import InputError
 
 _SNIFFED_CHARACTERS = 1 << 16
 
 
-def read_games(source: str, variant: str | None = None) -> Iterator[Record]:
+def read_games(
+    source: str, variant: str | None = None, encoding: str | None = None, line: Line | None = None
+) -> Iterator[Record]:
     """The games of a file, read as they are asked for. Raises InputError if there are none, or past a limit."""
     formats = [kind for game in ([game_named(variant)] if variant else all_games()) for kind in game.formats]
     if (kind := next((kind for kind in formats if kind.resembles(source)), None)) and not is_file(source):
-        yield Record(1, source.strip()[:120], source, kind)
+        yield Record(1, source.strip()[:120], Original(source.encode(errors="replace")), kind, line)
         return
-    path = Path(source)
+    path, named = Path(source), encoding_named(encoding) if encoding else None
     with errors_about(source):
         kind, number = _format_of(path, formats), 0
-        with open_text(path, kind.encodings) as stream:
-            for number, text in enumerate(kind.split(stream), 1):
-                yield Record(number, f"{source}, game {number}", text, kind)
+        for number, original in enumerate(_originals(path, kind, named), 1):
+            yield Record(number, f"{source}, game {number}", original, kind, line)
         if not number:
             raise InputError(f"it holds no {kind.name} record")
+
+
+def _originals(path: Path, kind: Format, named: str | None) -> Iterator[Original]:
+    usual = file_encoding(path, kind.encodings, named)
+    codec, preface = exact_codec(usual), ""
+    with path.open(encoding=codec[0], errors=codec[1], newline="") as stream:
+        for text in kind.split(stream):
+            if (start := kind.start(text)) is None:
+                preface += text
+                check_limit(len(preface), MAX_CHARACTERS, "characters")
+                continue
+            data = text[start:].encode(*codec)
+            allowed = kind.encodings(data)
+            is_certain = bool(named) or usual.startswith(("utf_16", "utf_32"))
+            # The whole file is the better guide to its language, and a name then reads alike in each of its games.
+            encodings = [usual] if is_certain or usual in allowed else allowed
+            yield Original(data, encodings, is_certain, (preface + text[:start]).encode(*codec))
+            preface = ""
 
 
 def read_game(source: str, number: int = 1) -> History:
@@ -34,11 +55,13 @@ def read_game(source: str, number: int = 1) -> History:
     return read_record(source, number).history()
 
 
-def read_record(source: str, number: int = 1, variant: str | None = None) -> Record:
+def read_record(
+    source: str, number: int = 1, variant: str | None = None, encoding: str | None = None, line: Line | None = None
+) -> Record:
     """One game. The games before it are skipped unparsed, and those after it are not read."""
     if number < 1:
         raise InputError(f"there is no game {number}: games are counted from 1")
-    for record in read_games(source, variant):
+    for record in read_games(source, variant, encoding, line):
         if record.number == number:
             return record
     raise InputError(f"{source}: there is no game {number}; the last is game {record.number}")

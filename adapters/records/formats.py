@@ -1,12 +1,19 @@
 """A format of game records, and one game of a file."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TextIO
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple, TextIO
 
 from adapters.records.history import History
 from adapters.records.markup import Note
+from adapters.records.original import Original
 from adapters.support.files import WESTERN, errors_about
+from explain.errors import InputError
+
+Line = int | Literal["longest"]
+"""A way through a game's branches. They are counted from 1, in the order of the file."""
 
 
 class Heading(NamedTuple):
@@ -29,6 +36,15 @@ class Format(NamedTuple):
     resembles: Callable[[str], bool] = lambda _: False
     """Whether text that is given in place of a file's name is itself such a record."""
 
+    start: Callable[[str], int | None] = lambda _: 0
+    """Where the game begins in a piece that `split` gave. None if the piece is only a title."""
+    notices: Callable[[str, bool], Iterable[str]] = lambda _, __: ()
+    """What had to be assumed in reading a game. The flag says that the user has chosen its line."""
+    with_main_line: Callable[[str, Line], str] | None = None
+    """The game with another of its branches as the main line."""
+    as_utf_8: Callable[[str], str] = lambda text: text
+    """An annotated game that says what it is saved as, unless it already names an encoding."""
+
     @property
     def name(self) -> str:
         return self.suffix[1:].upper()
@@ -42,18 +58,44 @@ class Record:
     """Counted from 1."""
     label: str
     """Names the game in messages."""
-    text: str
+    original: Original
     format: Format
+    line: Line | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return self._followed(self.original.readable())
 
     def history(self) -> History:
         """Raises InputError if this game is damaged. The file's other games can still be read."""
         with errors_about(self.label):
-            return self.format.parse(self.text)
+            history = self.format.parse(self.text)
+        for notice in self._notices:
+            warn_once(f"{self.label}: {notice}")
+        return history
 
     def heading(self) -> Heading:
-        return self.format.heading(self.text)
+        return self.format.heading(self.original.readable())
 
     def annotated(self, notes: Mapping[int, Note]) -> str:
         """The game with notes added, each keyed by the number of moves played before its position."""
+        notes = {ply: note.reworded(self.original.exact) for ply, note in notes.items()}
         with errors_about(self.label):
-            return self.format.annotate(self.text, notes)
+            text = self.format.annotate(self._followed(self.original.exact()), notes)
+        return self.format.as_utf_8(text) if self.original.encoding == "utf_8" else text
+
+    @cached_property
+    def _notices(self) -> list[str]:
+        return list(self.format.notices(self.text, self.line is not None))
+
+    def _followed(self, text: str) -> str:
+        if self.line is None or self.line == 1:
+            return text
+        if not self.format.with_main_line:
+            raise InputError(f"--line chooses among the branches of an SGF game, and this is {self.format.name}")
+        return self.format.with_main_line(text, self.line)
+
+
+@lru_cache(maxsize=4096)
+def warn_once(text: str) -> None:
+    logging.getLogger(__name__).warning(text)

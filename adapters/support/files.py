@@ -2,9 +2,8 @@
 
 import codecs
 import glob
-import io
-import math
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,10 +11,13 @@ from typing import TextIO
 
 from explain.errors import InputError
 
-UNICODE = ("utf_8", "utf_16", "utf_32")
+WESTERN = ("cp1252",)
 
-WESTERN = ("cp1252", "latin_1")
-
+_WIDE = ("utf_32_le", "utf_32_be", "utf_16_le", "utf_16_be")
+_EXTENSIONS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
+_EXTENSIONS |= {"ascii": "utf_8", "utf_16": "utf_16_le", "utf_32": "utf_32_le"}
+_SYNTAX = '(;B[aa]) 1. e4 {+-} "~\\"'
+_WORD = re.compile(rb"(?:[\x80-\xff]+[0-~]?|[A-Za-z])+")
 _SAMPLE_BYTES = 1 << 18
 
 _NON_ASCII = bytes(range(128, 256))
@@ -34,26 +36,51 @@ def errors_about(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {error.strerror or error}") from error
 
 
-@contextmanager
-def open_text(path: Path, encodings: Callable[[bytes], Sequence[str]]) -> Iterator[TextIO]:
-    """Opens a file in the best of the encodings that its format allows, given its first bytes."""
-    import charset_normalizer  # A proxy only writes files, and its handshake need not wait for this.
+def guess_encoding(data: bytes, legacy: Sequence[str]) -> str:
+    """UTF-8, or the likeliest of these."""
+    if data.isascii():
+        return "utf_8"
+    import chardet
 
+    # Moves and tags say nothing of the language, and would drown the few words that do.
+    words = b"".join(word + b" " for word in _WORD.findall(data) if not word.isascii())
+    allowed = ["utf_8", *legacy] if legacy[1:] else None  # A file may name one that the library does not know.
+    found = chardet.detect(words, include_encodings=allowed, compat_names=False, no_match_encoding="utf-8")
+    name = codecs.lookup(found["encoding"] or legacy[-1]).name
+    return "utf_8" if name.startswith("utf-8") else encoding_named(name) if allowed else legacy[0]
+
+
+def file_encoding(path: Path, encodings: Callable[[bytes], Sequence[str]], named: str | None = None) -> str:
+    """The best of those that the file's format allows, given its first bytes. A byte order mark outranks all."""
     if "\0" in str(path):
         raise InputError("no such file")
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
-        if len(sample) == _SAMPLE_BYTES and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            sample = sample.rstrip(_NON_ASCII)  # The cut may have split a character.
-        allowed = [*UNICODE, *encodings(sample)]
-        # No threshold: only the ASCII syntax matters, so names that come out garbled are no reason to refuse a file.
-        match = charset_normalizer.from_bytes(sample, cp_isolation=allowed, threshold=math.inf).best()
-        if match is None:
-            raise InputError(f"it is not text in any of these encodings: {', '.join(allowed)}")
-        file.seek(0)
-        encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-        with io.TextIOWrapper(file, encoding, errors="replace") as text:
-            yield text
+    if marked := next((name for name in _WIDE if sample.startswith("\ufeff".encode(name))), named):
+        return marked
+    if len(sample) == _SAMPLE_BYTES:
+        sample = sample.rstrip(_NON_ASCII)  # The cut may have split a character.
+    return guess_encoding(sample, encodings(sample))
+
+
+def encoding_named(name: str) -> str:
+    """Programs and people name the narrow standard, and mean its common extension."""
+    try:
+        found = codecs.lookup(name).name.replace("-", "_").removesuffix("_sig")
+        is_usable = found.startswith(("utf_16", "utf_32")) or _SYNTAX.encode(found) == _SYNTAX.encode()
+    except (LookupError, ValueError):
+        is_usable = False
+    if not is_usable:
+        raise InputError(f"the encoding {name:.40} is unknown; try utf-8, gbk, big5, shift-jis, euc-kr or cp1251")
+    return _EXTENSIONS.get(found, found)
+
+
+@contextmanager
+def open_text(path: Path, encodings: Callable[[bytes], Sequence[str]]) -> Iterator[TextIO]:
+    encoding = file_encoding(path, encodings)
+    unmarked = "utf_8_sig" if encoding == "utf_8" else encoding[:6] if encoding in _WIDE else encoding
+    with path.open(encoding=unmarked, errors="replace") as text:
+        yield text
 
 
 def refuse_overwriting(output: Path, source: str | Path) -> None:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine_proxy.commands.options import add_settings, catch_interrupt, read_settings
+from engine_proxy.commands.sources import add_reading_options, game_files
 from engine_proxy.render.progress import progress_bar
 from engine_proxy.service.log import as_json
 from explain.errors import InputError
@@ -20,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     endings = ".svg, .png, .html, .json, or .sgf or .pgn with markup"
     add("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=f"write {endings}; repeatable")
     add("--figure", action="store_true", help="draw the paper's three panels: position, SARFA and whole-board map")
-    add("--no-scid", dest="scid", action="store_false", help="leave Scid's heat map tags out of a .pgn")
+    add_reading_options(parser)
     add_settings(parser)
 
 
@@ -34,7 +35,11 @@ def run(arguments: Namespace) -> int:
         if not arguments.output or arguments.method not in (None, FIGURE_METHOD):
             raise InputError(f"--figure needs -o with an .svg or .png file, and shows only the method {FIGURE_METHOD}")
         arguments.method = FIGURE_METHOD
-    record = read_record(arguments.source, arguments.game, arguments.variant)
+    arguments.source, *others = game_files([arguments.source])
+    if others:
+        raise InputError(f"explain takes one file, and {len(others) + 1} have such a name; review takes many")
+    given = read_settings(arguments)
+    record = read_record(arguments.source, arguments.game, given.variant, given.encoding, given.line)
     settings = read_settings(arguments, record.history().game)
     for path in arguments.output:
         check_output(path, arguments.source, record, figure=arguments.figure)

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.commands.sources import add_reading_options, game_files
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, METHODS
 
@@ -32,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--every-move", "--all", dest="all_moves", action="store_true", help="every move, and not only the mistakes")
     add("--moves", type=move_range, metavar="A-B", help="every move (ply) of this range; with --mistakes, its mistakes")
     add("--player", metavar="WHO", help="only the moves of black, of white, or of the player with this name")
+    add_reading_options(parser)
     parser.conflict_handler = "resolve"
     add_settings(parser)
     several = f"{', '.join(METHODS)} (default: {DEFAULT_METHOD}); repeat it, or join names with commas, for several"
@@ -44,7 +46,7 @@ def run(arguments: Namespace) -> int:
     from engine_proxy.runs.review import review
     from engine_proxy.runs.survey import Selection
 
-    files, out, scheduler = arguments.files, arguments.out, arguments.scheduler
+    files, out, scheduler = game_files(arguments.files), arguments.out, arguments.scheduler
     if any(file.lower().endswith(".jsonl") for file in files):
         if len(files) > 1 or arguments.engine or arguments.model or arguments.config or arguments.methods:
             raise InputError("a log is completed on its own, by the engines and methods that its lines name")
@@ -66,7 +68,15 @@ def run(arguments: Namespace) -> int:
             player=arguments.player,
         )
         methods = [name.strip() for names in arguments.methods for name in names.split(",")]
-        result = review(files, out, read_settings(arguments), selection=selection, methods=methods, scheduler=scheduler)
+        result = review(
+            files,
+            out,
+            read_settings(arguments),
+            selection=selection,
+            methods=methods,
+            scheduler=scheduler,
+            scid=arguments.scid,
+        )
     print(f"Games: {result.games}. Explanations: {result.explanations}. Left out after an error: {result.failures}.")
     if result.report:
         print(f"Wrote {result.log} and {result.report}")

@@ -7,6 +7,7 @@ from typing import Literal
 
 from adapters.agents.agent import AgentSettings
 from adapters.games.game import game_named
+from adapters.support.files import encoding_named
 from explain.analysis import EFFORTS
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, check_method
@@ -22,6 +23,10 @@ class Settings(AgentSettings):
     """A network file, if not the one in the engine's command line."""
     variant: str | None = None
     """The game, where neither the file nor the engine tells."""
+    encoding: str | None = None
+    """That of the game files, in place of a guess."""
+    line: int | Literal["longest"] | None = None
+    """Which way through an SGF game's branches is the game. By default the first."""
     method: str = DEFAULT_METHOD
     importance: Literal["probability", "value"] = "probability"
     seconds: float | None = None
@@ -52,6 +57,10 @@ class Settings(AgentSettings):
             raise InputError(f"effort must be one of {', '.join(EFFORTS)}, not {self.effort!r}")
         if self.variant is not None:
             game_named(self.variant)
+        if self.encoding is not None:
+            encoding_named(self.encoding)
+        if self.line not in (None, "longest") and not (isinstance(self.line, int) and self.line > 0):
+            raise InputError(f"line must be longest, or a number from 1, not {self.line!r}")
         if isinstance(self.engine, str):
             raise InputError('engine must be a list of words, such as ["stockfish"]')
         for name in ("seconds", "depth", "processes"):

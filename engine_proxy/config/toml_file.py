@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from adapters.support.files import WESTERN, errors_about, open_text
+from adapters.support.files import WESTERN, encoding_named, errors_about, open_text
 from explain.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ _ADVICE = {
 def read_toml(path: Path, shape: type[Shape], prepare: Callable[[Values], Values]) -> Shape:
     with errors_about(path):
         # What Notepad calls ANSI is the machine's own code page.
-        with open_text(path, lambda _: (locale.getencoding(), *WESTERN)) as stream:
+        own = encoding_named(locale.getencoding())
+        with open_text(path, lambda _: WESTERN if own == "utf_8" else [own]) as stream:
             text = stream.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"it has more than {MAX_CHARACTERS:,} characters, which is the limit")

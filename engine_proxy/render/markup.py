@@ -28,7 +28,7 @@ def annotate(
     *,
     scid: bool = True,
 ) -> str:
-    """The record as SGF or PGN (see `record.format.markup_suffix`), to be saved as UTF-8.
+    """The record as SGF or PGN (see `record.format.markup_suffix`), for `record.original.saved`.
 
     The keys count the moves played before each position. A position shows the marks of its first explanation, and
     the sentences of all. `game`, a review's line in the log, adds the summaries and every fault, and replaces all
@@ -67,7 +67,7 @@ def _remarks(explanations: Sequence[Explanation], game: Mapping[str, Any] | None
 def _graded(note: Note, game: Mapping[str, Any], ply: int, position: Position) -> Note:
     """With what the review found, whether or not the move was explained. Release 0.1.0 graded nothing."""
     assessment = game["analyses"][ply] if ply < len(game.get("analyses", ())) else None
-    is_praised = ply in game.get("highlights", ())
+    is_praised = ply in game.get("hard_moves" if note.drawing else "highlights", ())
     if not assessment or not (is_praised or assessment["grade"] in _GLYPHS):
         return note
     move, told = game["moves"][ply], []

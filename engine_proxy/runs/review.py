@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.agents.python_agents import PythonAgent, as_evaluator
-from adapters.games.reading import read_games
 from adapters.records.formats import Record
 from adapters.records.history import History
 from adapters.records.text import check_limit
@@ -58,6 +57,7 @@ def review(
     methods: Sequence[str] = (),
     agent: PythonAgent | None = None,
     scheduler: str | None = None,
+    scid: bool = True,
 ) -> ReviewResult:
     """Carries on with whatever `out` already holds. `agent` is one in Python, to judge in place of an engine."""
     settings, out = settings or Settings(), Path(out)
@@ -66,9 +66,10 @@ def review(
         check_method(method)
     if agent is not None and (settings.engine or settings.model):
         raise InputError("give either an agent, or settings with an engine or a model")
-    copies = Copies([files] if isinstance(files, str | Path) else files, out, settings)
+    copies = Copies([files] if isinstance(files, str | Path) else files, out, settings, scid=scid)
+    copies.check_player(selection or Selection())
     with Run(out / LOG_NAME, scheduler, settings.log) as run:
-        work = _Review(run, copies.names, settings, selection or Selection(), methods, agent)
+        work = _Review(run, copies, settings, selection or Selection(), methods, agent)
         run.do("Finding mistakes", work.surveys)
         run.do("Explaining", work.explanations)
         for source in copies.names:
@@ -83,13 +84,13 @@ class _Review:
     def __init__(
         self,
         run: Run,
-        names: dict[str, str],
+        copies: Copies,
         settings: Settings,
         selection: Selection,
         methods: list[str],
         own: PythonAgent | None,
     ) -> None:
-        self._run, self._names, self._settings = run, names, settings
+        self._run, self._names, self._records, self._settings = run, copies.names, copies.records, settings
         self._selection, self._methods, self._own = selection, methods, own
         self._judges: dict[str, Judge] = {}
         self._warnings = True
@@ -106,13 +107,14 @@ class _Review:
     def explanations(self) -> Iterator[ExplainMove]:
         for game in chain.from_iterable(map(self._read, self._names)):
             if line := self._run.index.get(game.id):
-                yield from self._moves(game, line)
+                yield from self._moves(game, line | game.record.heading()._asdict())
 
     def reviewed(self, source: str) -> Iterator[Reviewed]:
         return (self._reviewed(game, line) for game in self._read(source) if (line := self._run.index.get(game.id)))
 
     def _reviewed(self, game: _Game, line: Line) -> Reviewed:
-        if (chosen := line | self._selection.choose(line)) != line:  # An earlier run chose otherwise.
+        logged, line = line, line | game.record.heading()._asdict()  # Another encoding gives other names.
+        if (chosen := line | self._selection.choose(line)) != logged:  # An earlier run chose otherwise.
             self._run.write(chosen)
         if not self._selection.colours(line):
             self._run.warn(f"{game.record.label}: no player is named {self._selection.player}")
@@ -160,7 +162,7 @@ class _Review:
     def _read(self, source: str) -> Iterator[_Game]:
         name = self._names[source]
         try:
-            for record in read_games(source, self._settings.variant):
+            for record in self._records(source):
                 try:
                     history = record.history()
                     with errors_about(record.label):

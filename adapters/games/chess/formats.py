@@ -3,8 +3,24 @@
 from adapters.games.chess import fen, pgn
 from adapters.games.chess.markup import annotate_fen, annotate_pgn
 from adapters.records.formats import Format
+from adapters.support.files import WESTERN
 
-_PGN = Format(".pgn", pgn.split_pgn, pgn.parse_pgn, r'^\[\w+ +"|^ *1\. *[a-hN]', ".pgn", annotate_pgn, pgn.heading)
+
+def _encodings(_: bytes) -> tuple[str, ...]:
+    return "cp1251", *WESTERN
+
+
+_PGN = Format(
+    ".pgn",
+    pgn.split_pgn,
+    pgn.parse_pgn,
+    r'^\[\w+[ \xa0]+"|^[ \xa0]*1\.[ \xa0]*[a-hN]',
+    ".pgn",
+    annotate_pgn,
+    pgn.heading,
+    _encodings,
+    start=pgn.start_of_game,
+)
 _FEN = Format(
     ".fen",
     fen.split_lines,
@@ -12,6 +28,7 @@ _FEN = Format(
     r"(/[1-8pnbrqkPNBRQK]{1,8}){7}",
     ".pgn",
     annotate_fen,
+    encodings=_encodings,
     resembles=fen.resembles_fen,
 )
 FORMATS = _PGN, _FEN, _FEN._replace(suffix=".epd")

@@ -28,8 +28,10 @@ def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
     """Words follow their move. Tags show on the position after a move, so they go with the move before."""
     board = board_of(parse_pgn(text))
     moves, board = board.move_stack, board.root()
-    text = spliced(text, (cut for ply, slot in enumerate(slots_of(text)) for cut in _removals(slot, ply, notes)))
-    slots = slots_of(text)
+    text = spliced(
+        text, (cut for ply, slot in enumerate(slots_of(text, len(moves))) for cut in _removals(slot, ply, notes))
+    )
+    slots = slots_of(text, len(moves))
     splices = list(_additions(slots[0], None, notes.get(0), is_last=not moves))
     for ply, move in enumerate(moves):
         remarks, slot = notes.get(ply, Note()).remarks, slots[ply + 1]
@@ -37,7 +39,8 @@ def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
         splices += _additions(slot, played, notes.get(ply + 1), is_last=ply + 1 == len(moves))
         splices += [Splice(slot.end, slot.end, _variation(board, each)) for each in remarks if each is not played]
         board.push(move)
-    return spliced(text, splices).strip() + "\n\n"
+    newline = next((each for each in ("\r\n", "\r") if each in text), "\n")
+    return spliced(text, splices) + newline * next(n for n in range(3) if (text + newline * n).endswith(newline * 2))
 
 
 def annotate_fen(text: str, notes: Mapping[int, Note]) -> str:

@@ -24,8 +24,8 @@ class Slot:
     variations: list[list[re.Match[str]]] = field(default_factory=list)
 
 
-def slots_of(text: str) -> list[Slot]:
-    """One more than there are moves."""
+def slots_of(text: str, plies: int) -> list[Slot]:
+    """One more than there are moves. A title may follow a mate with no result between."""
     slots, started, adjoining = [Slot(len(text), len(text), is_after_move=False)], False, False
     for token, depth in tokens(TOKEN, text):
         kind, slot = token.lastgroup, slots[-1]
@@ -34,7 +34,9 @@ def slots_of(text: str) -> list[Slot]:
             continue
         if kind != "comment" and not started:
             slot.start, started = token.start(), True
-        if kind == "result" and not depth:
+        if (kind == "result" and not depth) or (
+            len(slots) > plies and not depth and kind == "word" and is_move(token[0])
+        ):
             break
         if depth > 0 or kind == "bracket":
             if token[0] == "(" and depth == 1:

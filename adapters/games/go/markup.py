@@ -28,10 +28,12 @@ def annotate_sgf(text: str, notes: Mapping[int, Note]) -> str:
     places, additions = _places(text), _Additions(history)
     for ply, note in sorted(notes.items()):
         additions.add(ply, note, *places[ply])
+    return spliced(text, additions.splices()) + ("" if text.endswith(("\n", "\r")) else "\n")
+
+
+def as_utf_8(text: str) -> str:
     root = next(tree_of(text).main_line())
-    splices = [Splice(*value.span(), "[UTF-8]") for value in root.values.get("CA", [])]
-    splices = splices or [Splice(root.start + 1, root.start + 1, "CA[UTF-8]")]
-    return spliced(text, [*splices, *additions.splices()]).rstrip() + "\n"
+    return text if "CA" in root.values else spliced(text, [Splice(root.start + 1, root.start + 1, "CA[UTF-8]")])
 
 
 def _places(text: str) -> list[tuple[Node, Node | None]]:

@@ -16,7 +16,7 @@ def whole_file(stream: TextIO) -> Iterator[str]:
     """These formats hold one game."""
     text = stream.read(MAX_CHARACTERS + 1)
     check_limit(len(text), MAX_CHARACTERS, "characters")
-    check_limit(text.count("\n"), MAX_MOVES, "lines")
+    check_limit(max(text.count("\n"), text.count("\r")), MAX_MOVES, "lines")
     yield text
 
 
@@ -30,6 +30,7 @@ def parse_gib(text: str) -> GoHistory:
 
 
 def parse_ngf(text: str) -> GoHistory:
+    text = _with_new_header(text)
     root = _root(text, "ngf")
     # With a header that it cannot read, pysgf names no player and assumes an even game on 19x19.
     stated = re.match(r"(?:.*\n){11}\s*([0-9]{1,9})\s", text.strip())
@@ -45,7 +46,29 @@ def as_sgf(text: str, extension: str) -> str:
     return str(_root(text, extension).sgf())
 
 
+def _with_new_header(text: str) -> str:
+    """Old NGF files mark each line of the header with GI, and have them in another order."""
+    lines = text.strip().split("\n")
+    if not (len(lines) > 11 and all(line.startswith("GI") for line in lines[:11])):
+        return text
+    title, white, black, site, result, date, size, handicap, unknown, komi, moves = (line[2:] for line in lines[:11])
+    date = "".join(part.zfill(2) for part in re.findall("[0-9]+", date)[:3])
+    header = [title or "?", size, white, black, site, handicap, unknown, komi, date, "", result, moves]
+    return "\n".join([*header, *lines[11:]])
+
+
+def _ngf_result(words: str) -> str | None:
+    """Such as "White wins by 3.5 points!", of which pysgf keeps only the winner."""
+    if not (told := re.search(r"(black|white) (win|los)(.*)", words.lower())):
+        return None
+    winner = "B" if (told[1] == "black") == (told[2] == "win") else "W"
+    how = re.search(r"resign|time|forfeit|[0-9]+(?:[.,][0-9]+)?", told[3])
+    return f"{winner}+{(how[0][0].upper() if how[0].isalpha() else how[0].replace(',', '.')) if how else ''}"
+
+
 def _root(text: str, extension: str) -> Any:
+    text = re.sub("\r\n?", "\n", text).removeprefix("\ufeff")
+    text = _with_new_header(text) if extension == "ngf" else text
     try:
         root = pysgf.GoGame.from_string(text, extension).root
     except (pysgf.ParseError, ValueError, IndexError) as error:
@@ -57,6 +80,8 @@ def _root(text: str, extension: str) -> Any:
         root.set_property("KM", int(tenths[1]) / 10 if tenths else usual)
     if extension == "gib":
         _restore_passes(root, text)
+    elif result := _ngf_result("".join(text.strip().split("\n")[10:11])):
+        root.set_property("RE", result)
     return root
 
 

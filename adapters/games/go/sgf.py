@@ -1,33 +1,30 @@
 """The main line of an SGF game. sgfmill reads the syntax; its game class has no rectangular boards."""
 
-import codecs
-import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, pairwise, takewhile
 from pathlib import Path
 from typing import TextIO
 
 from sgfmill import sgf_grammar
 
+from adapters.games.go.coordinates import move_names
+from adapters.games.go.handicap import assumed_stones, lacks_stones
 from adapters.games.go.history import GoHistory
-from adapters.games.go.rules import Rules
+from adapters.games.go.rules import RULE_SETS, Rules
 from adapters.games.go.sgf_tree import TOKEN
 from adapters.games.go.sgf_values import read_komi, read_move, read_points, read_rules, read_size
 from adapters.games.go.steps import Move, Setup
-from adapters.records.formats import Heading
+from adapters.records.formats import Heading, warn_once
 from adapters.records.text import MAX_MOVES, check_limit, split_games, tokens
-from adapters.support.files import WESTERN, errors_about, open_text
+from adapters.support.files import WESTERN, encoding_named, errors_about, open_text
 from explain.errors import InputError
 from explain.position import Colour, opponent
 
 _Node = dict[str, list[str]]
 
 _EAST_ASIAN = ("gb18030", "cp932", "cp949", "cp950")
-# Programs declare the narrow standard, and write its common extension.
-_EXTENSIONS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _GAME_START = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()])")
 _STRAY_MOVE = re.compile(r";\s*+[BW]\[[a-z]{0,2}\]")
 _SWALLOWED_PROPERTY = re.compile(r"(?<![A-Z])(?:[BW]|A[BEW]|HA|KM|PL|RU|SZ)\[[\w.,:+ -]{0,60}\Z")
@@ -39,26 +36,28 @@ _OTHER_GAMES = {"2": "Othello", "3": "chess", "4": "Gomoku or Renju", "6": "back
 def load_sgf(path: Path, *, komi: float, rules: Rules) -> GoHistory:
     """The first game of a file. The komi and rules apply where it states none."""
     with errors_about(path), open_text(path, encodings) as stream:
-        for text in split_sgf(stream):
-            return parse_sgf(text, komi=komi, rules=rules)
-        raise InputError("it holds no SGF record")
+        text = next(split_sgf(stream), "")
+        if (start := start_of_game(text)) is None:
+            raise InputError("it holds no SGF record")
+        return parse_sgf(text[start:], komi=komi, rules=rules)
 
 
 def encodings(start: bytes) -> Sequence[str]:
     """Text must be decoded before it is parsed: in East Asian encodings, half a character can look like `]`."""
     if declared := re.search(rb"\bCA\s*\[([\w -]{1,40})\]", start):
-        with suppress(LookupError):
-            name = codecs.lookup(declared[1].decode()).name
-            if not name.startswith(("utf", "ascii")) and "(;".encode(name) == b"(;":
-                return [_EXTENSIONS.get(name, name)]
-    return [*_EAST_ASIAN, *WESTERN]
+        with suppress(InputError):
+            if not (name := encoding_named(declared[1].decode())).startswith("utf"):
+                return [name]
+    return [*_EAST_ASIAN, "cp1251", *WESTERN]
 
 
 def split_sgf(stream: TextIO) -> Iterator[str]:
     """The text of each game, with whatever follows it before the next."""
-    for text in split_games(stream, _end_of_game):
-        if start := _GAME_START.search(text):
-            yield text[start.start() :]
+    return split_games(stream, _end_of_game)
+
+
+def start_of_game(text: str) -> int | None:
+    return found.start() if (found := _GAME_START.search(text)) else None
 
 
 def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = None) -> GoHistory:
@@ -70,27 +69,35 @@ def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = Non
     handicap = int(facts["HA"]) if re.fullmatch("[0-9]{1,3}", facts.get("HA", "")) else 0
     steps, to_move = _steps(nodes, width, height)
 
-    first = steps[0] if steps else None
-    if handicap >= 2 and (first is None or (isinstance(first, Move) and first.colour == "white")):
-        steps.insert(0, _fixed_handicap(handicap, width, height))
+    if lacks_stones(handicap, steps):
+        steps.insert(0, assumed_stones(handicap, steps, width, height))
     if to_move is None:
         setups = [step for step in steps if isinstance(step, Setup)]
         only_handicap = sum(len(setup.black) for setup in setups) >= 2 and not any(setup.white for setup in setups)
         to_move = "white" if only_handicap else "black"
-    if "KM" in facts:
-        komi = read_komi(facts["KM"], from_fox="foxwq" in nodes[0].get("AP", []))
+    stated, from_fox = read_rules(facts.get("RU", "")), "foxwq" in nodes[0].get("AP", [])
+    old_komi = next((value for value in nodes[0].get("KO", []) if re.search("[0-9]", value)), None)  # From KOmi.
+    if written := facts.get("KM", old_komi):
+        komi = read_komi(written, from_fox=from_fox)
+        if from_fox and not komi:  # Fox leaves the usual komi unsaid.
+            komi = 0.5 if handicap else 7.5 if stated == RULE_SETS["chinese"] else 6.5
     elif komi is None:
         komi = 0.5 if handicap else 7.5
-    stated = read_rules(facts.get("RU", ""))
     if stated is None and "RU" in facts:
         assumed = "the current" if rules else "Tromp-Taylor"
-        _warn_once(f"The rules {facts['RU']!r:.40} are unknown, so {assumed} rules are used.")
+        warn_once(f"The rules {facts['RU']!r:.40} are unknown, so {assumed} rules are used.")
     return GoHistory(width, height, komi, stated or rules or Rules(), tuple(steps), to_move)
 
 
-@lru_cache
-def _warn_once(text: str) -> None:
-    logging.getLogger(__name__).warning(text)
+def handicap_notices(text: str) -> Iterator[str]:
+    if not re.search(r"H[a-z]*A[a-z]*\s*\[\s*0*[2-9]", text):
+        return
+    history = parse_sgf(text)
+    if len(history.steps) > len(_steps(_main_line(text), history.width, history.height)[0]):
+        stones, names = history.steps[0], move_names(history.width, history.height)
+        assert isinstance(stones, Setup)
+        points = ", ".join(names[point] for point in stones.black)
+        yield f"the record does not say where its handicap stones stand, so they are assumed to be on {points}"
 
 
 def _end_of_game(text: str, start: int) -> int:
@@ -148,22 +155,11 @@ def _steps(nodes: list[_Node], width: int, height: int) -> tuple[list[Move | Set
             if hidden := _SWALLOWED_PROPERTY.search(value):
                 raise InputError(
                     f"a value before move {number} lacks its closing bracket and hides {hidden[0]}]; "
-                    "if the bracket is there, save the file as UTF-8 or name its encoding in CA"
+                    "if the bracket is there, save the file as UTF-8 or name its encoding with --encoding"
                 )
         if "PL" in node and not moves:
             to_move = _PLAYERS.get(node["PL"][0][:1].upper(), to_move)
     return steps, to_move
-
-
-def _fixed_handicap(stones: int, width: int, height: int) -> Setup:
-    """Old records give only the number, and mean the star points."""
-    from pysgf import GoNode  # type: ignore[import-untyped]
-
-    if stones > (9 if width % 2 and height % 2 and min(width, height) >= 9 else 4) or min(width, height) < 7:
-        raise InputError(f"the record has a handicap of {stones}, but does not say where the stones stand")
-    root = GoNode(properties={"SZ": f"{width}:{height}"})
-    root.place_handicap_stones(stones)
-    return Setup(black=read_points(root.get_list_property("AB"), width, height))
 
 
 def heading(text: str) -> Heading:
