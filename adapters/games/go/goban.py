@@ -15,7 +15,7 @@ from adapters.games.go.state import Past, Terms, Turn
 from adapters.games.go.steps import Move, Setup
 from adapters.games.go.stones import Grid
 from explain.errors import InputError
-from explain.position import Colour, Ending
+from explain.position import Colour, Ending, opponent
 
 _NO_PAST = Past()
 _MAX_KOMI = 10_000
@@ -125,6 +125,10 @@ class Goban:
             (stones,), _, ko = self.terms.grid.play_each(stones, [move], self.mover)
         terms, past = state.advance(self.terms, self.past, Turn(move, self.stones, self.ko), stones)
         return type(self)(terms, stones, ko, None, past)
+
+    def skipped(self) -> Self:
+        """The same stones with the other side to move. Unlike a pass, this ends no game and takes no button."""
+        return type(self)(self.terms._replace(mover=opponent(self.mover)), self.stones, NOWHERE, ())
 
     def chains(self) -> list[tuple[int, ...]]:
         return [points for points, _ in self.terms.grid.chains(self.stones)]

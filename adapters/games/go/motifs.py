@@ -1,28 +1,21 @@
 """The tactics in one move of Go, as far as the rules alone confirm them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
-import numpy as np
-from numpy.typing import NDArray
-
-from adapters.games.go import board, ladders
-from adapters.games.go.board import EMPTY, NOWHERE, Stones, as_array, label_chains, load
+from adapters.games.go.board import EMPTY, NOWHERE
 from adapters.games.go.goban import Goban
-from adapters.games.go.ladders import mark_ladders
+from adapters.games.go.ladder_reading import breakers, caught
 from adapters.games.go.stones import CODES, differences
-from adapters.support.compiled import Struct, kernel
+from adapters.games.go.words import Deed, Group, chain_group
 from explain.errors import InputError
 from explain.position import Mark, Motif
 
 Chain = Sequence[int]
-_LADDER_LENGTH = 3
-"""A stone that breaks a ladder lies at least this many lines from its start. Nearer ones just shape the fight."""
 
 
 def chain_words(position: Goban, chain: Chain) -> str:
-    colour = "black" if position.stones[chain[0]] == CODES["black"] else "white"
-    name = position.move_name(chain[0])
-    return f"the {colour} stone on {name}" if len(chain) == 1 else f"the {len(chain)} {colour} stones at {name}"
+    return chain_group(position, chain).words(position)
 
 
 def trace(position: Goban, line: Sequence[str]) -> Iterator[Mark]:
@@ -41,72 +34,145 @@ def trace(position: Goban, line: Sequence[str]) -> Iterator[Mark]:
 
 
 def find_motifs(before: Goban, move: int) -> list[Motif]:
-    after, grid = before.play(move), before.terms.grid
-    if move == grid.size or after.stones[move] == EMPTY:
+    return [deed.as_motif(before) for deed in tactics(before, move)]
+
+
+def tactics(before: Goban, move: int) -> list[Deed]:
+    """The most telling first."""
+    if move == before.terms.grid.size or before.play(move).stones[move] == EMPTY:
         return []
-
-    def motif(name: str, points: Chain, text: str) -> Motif:
-        return Motif(name, tuple(map(before.move_name, points)), text)
-
-    beside, own = grid.stones_beside(before.stones, [move]), after.stones[move]
-    chains = sorted(grid.chains(before.stones), key=lambda chain: -len(chain[0]))
-    neighbours = [
-        (sorted(chain, key=lambda point: point not in beside), liberties)
-        for chain, liberties in chains
-        if beside.intersection(chain)
-    ]
-    liberties_after = {point: liberties for chain, liberties in grid.chains(after.stones) for point in chain}
-    found = []
-    for chain, liberties in neighbours:
-        words, is_own, left = chain_words(before, chain), before.stones[chain[0]] == own, liberties_after.get(chain[0])
-        if not is_own and left is None:
-            found.append(motif("capture", chain, f"captures {words}"))
-        elif not is_own and left == 1 and _is_caught(after, after.stones, chain[0]) and _can_run(after, chain):
-            found.append(motif("ladder", chain, f"catches {words} in a ladder"))
-        elif not is_own and left == 1:
-            found.append(motif("atari", chain, f"puts {words} in atari"))
-        elif is_own and liberties == 1 and left == 2 and _is_caught(after, after.stones, move):
-            text = f"runs with {words}, but the ladder still catches {'them' if len(chain) > 1 else 'it'}"
-            found.append(motif("ladder", chain, text))
-        elif is_own and liberties == 1 and left == 2 and (breakers := _breakers(after, move)):
-            text = f"escapes a ladder thanks to {chain_words(before, breakers[:1])}"
-            found.append(motif("ladder", [*breakers, *chain], text))
-        elif is_own and liberties == 1 and left != 1:
-            found.append(motif("atari", chain, f"gets {words} out of atari"))
-    if liberties_after[move] == 1 and after.ko == NOWHERE:
-        found.append(motif("atari", [move], "is itself in atari"))
-    return sorted(found, key=lambda motif: motif.name != "ladder")
+    play = _Play(before, move)
+    kinds = play.captures, play.snapbacks, play.escapes, play.ataris, play.nets, play.cuts, play.connections
+    found = [deed for kind in kinds for deed in kind()]
+    if play.liberties == 1 and not any(deed.name in ("ko", "snapback") for deed in found):
+        found.append(Deed("self-atari", "is itself in atari", (Group(before.mover, (move,)),)))
+    return found
 
 
-def _can_run(position: Goban, chain: Chain) -> bool:
-    """Whether a chain in atari gains a liberty by extending. If not, it is simply dead, and no ladder follows."""
-    grid = position.terms.grid
-    around = board.neighbours(*grid)[list(chain)].ravel().tolist()
-    liberty = next(point for point in around if point != NOWHERE and position.stones[point] == EMPTY)
-    return any(liberty in points and liberties == 2 for points, liberties in grid.chains(position.play(liberty).stones))
+class _Play:
+    def __init__(self, before: Goban, move: int) -> None:
+        self.before, self.move, self.after, self.grid = before, move, before.play(move), before.terms.grid
+        self.chain = self.grid.chain_at(self.after.stones, move)
+        self.liberties = len(self.grid.liberties(self.after.stones, self.chain))
+        self.caught = caught(self.after)
+        beside, chains = self.grid.beside([move]), sorted(before.chains(), key=len, reverse=True)
+        touched = [chain_group(before, chain, move) for chain in chains if beside.intersection(chain)]
+        self.friends = [group for group in touched if group.colour == before.mover]
+        self.enemies = [group for group in touched if group.colour != before.mover and self._stands(group)]
+        self.taken = [group for group in touched if not self._stands(group)]
 
+    def captures(self) -> Iterator[Deed]:
+        if self.after.ko != NOWHERE:
+            yield Deed("ko", f"takes the ko at {self.before.move_name(self.after.ko)}", (self.taken[0],))
+        elif self.taken:
+            points = tuple(point for group in self.taken for point in group.points)
+            yield Deed("capture", "captures {}", (Group(self.after.mover, points, len(self.taken) == 1),))
 
-def _breakers(after: Goban, move: int) -> list[int]:
-    """The mover's distant stones without any one of which the chain is caught."""
-    grid = after.terms.grid
-    allies = np.flatnonzero(as_array(after.stones) == after.stones[move])
-    lines = np.maximum(abs(allies // grid.width - move // grid.width), abs(allies % grid.width - move % grid.width))
-    joined = next(chain for chain in after.chains() if move in chain)
-    distant = [point for point in allies[lines >= _LADDER_LENGTH].tolist() if point not in joined]
-    boards = grid.play_each(after.stones, distant, after.mover).stones
-    breakers = [point for point, stones in zip(distant, boards, strict=True) if _is_caught(after, stones, move)]
-    return sorted(breakers, key=lambda point: -lines[allies == point][0])
+    def snapbacks(self) -> Iterator[Deed]:
+        """The opponent can take a stone, but only to lose more at once."""
+        for group in self.enemies:
+            liberty, *more = self._liberties(self.after, group)
+            if more or not self.after.legal[liberty] or not self.caught[group.points[0]]:
+                continue
+            reply = self.after.play(liberty)
+            lost = [point for point in differences(self.after.stones, reply.stones) if point != liberty]
+            if len(lost) == 1 and reply.legal[lost[0]] and reply.play(lost[0]).stones[group.points[0]] == EMPTY:
+                yield Deed("snapback", "catches {} in a snapback", (group,))
 
+    def escapes(self) -> Iterator[Deed]:
+        for group in self.friends:
+            if len(self._liberties(self.before, group)) > 1 or self.liberties == 1:
+                continue
+            if self.liberties == 2 and self.caught[self.move]:
+                them = "them" if len(group.points) > 1 else "it"
+                how = "the ladder still catches" if self.grid.line(self.move) >= 3 else "that does not save"
+                yield Deed("failed escape", f"runs with {{}}, but {how} {them}", (group,))
+            elif self.liberties == 2 and (found := breakers(self.after, self.chain)):
+                groups = chain_group(self.before, found[:1]), chain_group(self.before, found), group
+                yield Deed("ladder", "escapes a ladder thanks to {}", groups)
+            elif self._is_ko():
+                yield Deed("ko", "ends the ko by connecting {}", (group,))
+            else:
+                yield Deed("escape", "gets {} out of atari", (group,))
 
-def _is_caught(position: Goban, stones: bytes, point: int) -> bool:
-    """Whether a ladder catches the stone, if these stones stood on the position's board."""
-    marks, space = np.zeros((2, len(stones)), np.uint8), board.workspace(*position.terms.grid)
-    _mark_caught(space, ladders.SCRATCH.record, as_array(stones), position.ko, CODES[position.mover], marks)
-    return bool(marks[0, point])
+    def ataris(self) -> Iterator[Deed]:
+        snapped = [deed.groups[0] for deed in self.snapbacks()]
+        groups = [each for each in self.enemies if len(self._liberties(self.after, each)) == 1 and each not in snapped]
+        if len(groups) > 1 and self.liberties > 1:
+            yield Deed("double atari", "is a double atari on {} and {}", tuple(groups))
+            return
+        for group in groups:
+            if self.caught[group.points[0]] and self._can_run(group):
+                yield Deed("ladder", "catches {} in a ladder", (group,))
+            else:
+                yield Deed("atari", "puts {} in atari", (group,))
 
+    def nets(self) -> Iterator[Deed]:
+        """Without touching a chain, the move stands in its way, and each try to get out ends in its capture."""
+        ways = self.grid.liberties(self.after.stones, [self.move])
+        for chain, count in self.grid.chains(self.after.stones):
+            if not 2 <= count <= 3 or self.after.stones[chain[0]] == CODES[self.before.mover]:
+                continue
+            group = chain_group(self.after, chain, self.move)
+            liberties = self._liberties(self.after, group)
+            if not (ways & liberties and 1 < self.grid.distances(chain)[self.move] <= 2):
+                continue
+            if min(map(self.grid.line, chain)) < 2:
+                continue
+            if not self._gets_out(self.after, group) and self._gets_out(self.before.skipped(), group):
+                yield Deed("net", "catches {} in a net", (group,))
 
-@kernel
-def _mark_caught(space: Struct, search: Struct, stones: Stones, ko: int, mover: int, marks: NDArray[np.uint8]) -> None:
-    load(space, stones)
-    label_chains(space)
-    mark_ladders(space, search, ko, mover, marks[0], marks[1])
+    def cuts(self) -> Iterator[Deed]:
+        if self.liberties == 1 or self.caught[self.move]:
+            return
+        for pair in combinations(self.enemies, 2):
+            if self._needs_this_point(*pair):
+                yield Deed("cut", "cuts {} from {}", pair[::-1])
+                return
+
+    def connections(self) -> Iterator[Deed]:
+        cut = self.before.skipped()
+        if len(self.friends) < 2 or self.liberties == 1 or not cut.legal[self.move]:
+            return
+        cut = cut.play(self.move)
+        if cut.stones[self.move] == EMPTY or caught(cut)[self.move]:
+            return
+        for pair in combinations(self.friends, 2):
+            if self._needs_this_point(*pair):
+                yield Deed("connection", "connects {} to {}", pair[::-1])
+                return
+
+    def _needs_this_point(self, one: Group, other: Group) -> bool:
+        """Whether two chains meet here across a hostile stone, and have no other point on which to join."""
+        if self._liberties(self.before, one) & self._liberties(self.before, other) != {self.move}:
+            return False
+        between = self.grid.beside(one.points) & self.grid.beside(other.points) - {self.move}
+        return bool((self.grid.distances([self.move])[list(between)] < 2).any())
+
+    def _gets_out(self, position: Goban, group: Group) -> bool:
+        """Its owner is to move, and may extend or attack a neighbour that is short of liberties."""
+        tries, around = self._liberties(position, group), self.grid.beside(group.points)
+        for chain, count in self.grid.chains(position.stones):
+            if count <= 2 and around.intersection(chain):
+                tries |= self.grid.liberties(position.stones, chain)
+        for tried in (position.play(point) for point in tries if position.legal[point]):
+            chain = self.grid.chain_at(tried.stones, group.points[0])
+            if chain and len(self.grid.liberties(tried.stones, chain)) > 1 and not caught(tried)[chain[0]]:
+                return True
+        return False
+
+    def _can_run(self, group: Group) -> bool:
+        """Whether a chain in atari can flee over open ground. If not, it is simply dead, and no ladder follows."""
+        (liberty,) = self._liberties(self.after, group)
+        stones = self.after.play(liberty).stones
+        liberties = self.grid.liberties(stones, self.grid.chain_at(stones, liberty))
+        return self.grid.line(liberty) >= 3 and len(liberties) == 2
+
+    def _is_ko(self) -> bool:
+        return self.before.skipped().play(self.move).ko != NOWHERE
+
+    def _liberties(self, position: Goban, group: Group) -> set[int]:
+        return self.grid.liberties(position.stones, group.points)
+
+    def _stands(self, group: Group) -> bool:
+        return self.after.stones[group.points[0]] != EMPTY

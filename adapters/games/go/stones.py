@@ -1,6 +1,6 @@
 """Python's side of the compiled board. An arrangement of stones is a `bytes` with one colour for each point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,8 +59,30 @@ class Grid(NamedTuple):
         return [(tuple(points), int(space["liberty_count"][chain])) for chain, points in chains.items()]
 
     def stones_beside(self, stones: bytes, points: Sequence[int]) -> set[int]:
-        beside = board.neighbours(*self)[list(points)].ravel().tolist()
-        return {point for point in beside if point != NOWHERE and stones[point] != EMPTY}
+        return {point for point in self.beside(points) if stones[point] != EMPTY}
+
+    def line(self, point: int) -> int:
+        """Counted from the nearest edge, which is the first."""
+        row, column = divmod(point, self.width)
+        return min(row + 1, column + 1, self.height - row, self.width - column)
+
+    def beside(self, points: Iterable[int]) -> set[int]:
+        return set(board.neighbours(*self)[list(points)].ravel().tolist()) - {NOWHERE}
+
+    def liberties(self, stones: bytes, chain: Iterable[int]) -> set[int]:
+        return {point for point in self.beside(chain) if stones[point] == EMPTY}
+
+    def chain_at(self, stones: bytes, point: int) -> tuple[int, ...]:
+        """Empty if no stone is there."""
+        return next((chain for chain, _ in self.chains(stones) if point in chain), ())
+
+    def distances(self, points: Iterable[int]) -> NDArray[np.float64]:
+        """From each point of the board to the nearest of these. A pass is nowhere."""
+        rows, columns = np.divmod(np.arange(self.size), self.width)
+        given = [point for point in points if point < self.size]
+        gaps = np.hypot(rows[:, None] - rows[given], columns[:, None] - columns[given])
+        nearest: NDArray[np.float64] = gaps.min(axis=1, initial=np.inf)
+        return nearest
 
 
 def differences(before: bytes, after: bytes) -> list[int]:
