@@ -83,7 +83,7 @@ def show(counts):
 
 def agreement(game, part):
     driver, counts = open_driver(locate_agent(settings(game), game)), Counter()
-    with closing(driver.evaluator):
+    with closing(driver):
         for history in games(game)[part]:
             *_, line = survey(driver, history, "normal", never)
             counts += tally(line, reference_losses(history))
@@ -99,7 +99,7 @@ def puzzles(part):
         efforts[found.effort] += 1
         return found.grade in FAULTS[1:]
 
-    with closing(driver.evaluator):
+    with closing(driver):
         for puzzle in map(json.loads, (SHARED / "data/chess-themes.jsonl").read_text().splitlines()[part]):
             counts["blunders graded mistake or blunder", is_condemned(puzzle["fen_before"], puzzle["blunder"])] += 1
             counts["solutions that are not", not is_condemned(puzzle["fen"], puzzle["line"][0])] += 1

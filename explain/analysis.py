@@ -183,7 +183,7 @@ class Analysis(NamedTuple):
 
 
 class Heard(NamedTuple):
-    """What the playing engine has already said of a position: its leading moves, the best first."""
+    """What the playing engine has already said of one move. Its own choice is listed first."""
 
-    options: tuple[Option, ...]
+    option: Option
     effort: float

@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import numpy as np
@@ -25,11 +25,33 @@ _CATCH_UP_EVERY = 96
 
 
 class Driver:
-    def __init__(self, evaluator: Evaluator, analyst: "Driver | None" = None) -> None:
-        """`analyst` searches on behalf of an evaluator that does not."""
-        self.evaluator, self.analyst = evaluator, analyst
+    def __init__(
+        self, evaluator: Evaluator, analyst: "Driver | None" = None, spare: "Callable[[], Driver] | None" = None
+    ) -> None:
+        """`analyst` searches on behalf of an evaluator that does not. `spare` starts another, which may be faster."""
+        self.evaluator, self.analyst, self._spare = evaluator, analyst, spare
         self._cache = ResultCache()
         self._gives_chances: bool | None = None
+
+    def close(self) -> None:
+        if self.analyst:
+            self.analyst.close()
+        self.evaluator.close()
+
+    def try_spare(self, speed: Callable[[], float], to_beat: float) -> float:
+        """Keeps the faster of the two analysts, and gives its speed. The spare one is tried only once."""
+        start, self._spare, usual = self._spare, None, self.analyst
+        with suppress(EvaluatorError):
+            if start and (spare := start()):
+                try:
+                    self.analyst = spare
+                    if (found := speed()) > to_beat:
+                        usual, to_beat = spare, found
+                finally:
+                    self.analyst = usual
+                    if usual is not spare:
+                        spare.close()
+        return to_beat
 
     def evaluate(self, request: Request) -> Result:
         probe = Probe(request)
@@ -109,7 +131,7 @@ class Driver:
                 **findings._asdict(),
             )
 
-        if is_judged and not self.analyst:  # A tree search waits, so that the map is drawn at once.
+        if is_judged and (not self.analyst or self.evaluator.info.kind == "engine"):  # A network's map comes first.
             root.begin()
         for probes in work.rounds():
             total += len(probes)

@@ -56,22 +56,18 @@ class GameAnalysis:
         self._severities: dict[int, dict[int, float]] = {}
         """By ply and level."""
         self._is_obvious: dict[int, bool] = {}
-        self.share = 1.0
-        """Of the usual effort. It is less for an agent that is too slow."""
         self.standings: list[Option | None] = [None] * len(plies)
         """The best line in each position."""
         self.analyses: list[Analysis | None] = [None] * len(plies)
 
-    def steps(self, effort: float, seconds: float, *, can_search: bool, share: float | None = None) -> Iterator[None]:
-        """Does the work. After each step, `standings` and `analyses` hold what is known so far."""
+    def steps(self, effort: float, seconds: float) -> Iterator[None]:
+        """Does the work, and searches no deeper once the time is up. After each step all that is known is filled in."""
         deadline = time.monotonic() + seconds
-        if can_search:
-            self.share = share or self._affordable(effort, seconds)
-        self._efforts = [level * effort * self.share for level in LEVELS]
+        self._efforts = [level * effort for level in LEVELS]
         for start in range(0, len(self._plies), _SEARCHES_AT_ONCE):
             self._deepen(range(len(self._plies))[start : start + _SEARCHES_AT_ONCE])
             yield
-        while can_search and time.monotonic() < deadline and (doubts := self._doubts()):
+        while time.monotonic() < deadline and (doubts := self._doubts()):
             self._deepen(doubts[:_SEARCHES_AT_ONCE])
             yield
 
@@ -80,11 +76,13 @@ class GameAnalysis:
         hard = [ply for ply, is_obvious in self._is_obvious.items() if not is_obvious and self._gain(ply) >= 2]
         return sorted(hard, key=lambda ply: -self._gain(ply))
 
-    def _affordable(self, effort: float, seconds: float) -> float:
+    def affordable(self, effort: float, seconds: float) -> float:
+        """The share of that effort for which there is time, found by timing a few searches."""
         sample = [ply for ply in self._plies if not ply.position.ending][:: max(1, len(self._plies) // _TIMED_PLIES)]
         self._search([Request(ply.position, None, 1, _FIRST_SIGHT) for ply in sample[:1]])  # It may have to load.
         start = time.perf_counter()
-        self._search([Request(ply.position, None, 1, 1.0) for ply in sample])
+        if not all(self._search([Request(ply.position, None, 1, 1.0) for ply in sample])):
+            raise EvaluatorError("the game's positions could not be searched")
         needed = (time.perf_counter() - start) / max(1, len(sample)) * len(self._plies) * _USUAL_EFFORT * effort
         # In a few steps only, so that two runs on one machine mostly agree.
         return 1.0 if needed <= seconds else float(2 ** (math.floor(2 * math.log2(seconds / needed)) / 2))

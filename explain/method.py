@@ -32,7 +32,7 @@ class Question:
     effort: float = 1.0
     """One of `EFFORTS`."""
     history: Hashable = None
-    heard: Heard | None = None
+    heard: Sequence[Heard] = ()
     analysis: Analysis | None = None
     """If a review has already made it."""
 

@@ -15,8 +15,10 @@ Search = Callable[[Sequence[Request]], list[Option | None]]
 
 FIRST_EFFORT = 3.0
 _GROWTH, _STAGES = 4, 3
-_HARMLESS, _PLAIN = 0.5, 5.0
-"""Severities. Below the first a move needs no second look; above the other, two looks that agree are enough."""
+_HARMLESS = {False: 0.1, True: 0.5}
+"""A move of a lower severity needs no second look. Where points are counted, small differences are mostly noise."""
+_PLAIN = 5.0
+"""Above this severity, two looks that agree are enough."""
 _LONGEST_STAGE_SECONDS = 8.0
 """A large network on a CPU stops short of a stage that would take longer, at the normal effort."""
 
@@ -62,19 +64,21 @@ class Root:
     def _analyse(self, effort: float) -> Analysis | None:
         question, worth = self._question, self._scale.worth
         position, move, versus = question.position, question.move, question.versus
-        heard = question.heard.options if question.heard and question.heard.effort >= effort else ()
+        heard = [each.option for each in question.heard if min(each.effort, question.heard[0].effort) >= effort]
         choices = {"move": (move,), "other": others(position, move), "versus": () if versus is None else (versus,)}
         found: dict[str, Option] = {}
         for part, moves in choices.items():
             names = set(map(position.move_name, moves)) if heard else ()
             if known := [option for option in heard if option.line[0] in names]:
-                found[part] = max(known, key=worth)
+                found[part] = self._scale.at_most(known[0], heard[0])
         wanted = [part for part, moves in choices.items() if moves and part not in found]
         answers = self._search([Request(position, choices[part], 1, effort, question.history) for part in wanted])
         for part, option in zip(wanted, answers, strict=True):
             if option is None:
                 return None
-            found[part] = self._scale.at_most(option, max(heard, key=worth, default=option))
+            if heard and heard[0].lead is None:  # Leela Zero's dialect gives none, and all must be comparable.
+                option = option._replace(lead=None)
+            found[part] = self._scale.at_most(option, heard[0] if heard else option)
         other, named = found.get("other"), found.get("versus")
         if other and named and (other.line[0] == named.line[0] or worth(named) > worth(other)):
             other = named  # One move has one value.
@@ -82,6 +86,6 @@ class Root:
 
 
 def _is_settled(found: Analysis, earlier: Analysis | None) -> bool:
-    if found.severity < _HARMLESS:
+    if found.severity < _HARMLESS[found.scale.counts_lead]:
         return earlier is None or earlier.severity < 2
     return earlier is not None and min(found.severity, earlier.severity) >= _PLAIN

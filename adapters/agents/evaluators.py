@@ -4,6 +4,7 @@ import filecmp
 import math
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from adapters.agents.agent import Agent
@@ -51,9 +52,27 @@ def open_driver(agent: Agent, own: Evaluator | None = None) -> Driver:
     bare = evaluator = open_evaluator(agent, own)
     while isinstance(bare, Wrapper):
         bare = bare.inner
+    if getattr(bare, "can_judge", False):
+        return Driver(evaluator, _judge(bare))
     if bare.searches or "default_seconds" in bare.info.settings or not getattr(bare, "has_policy", True):
         return Driver(evaluator)
-    return Driver(evaluator, Driver(Analyst(bare)))
+    is_engines_own = agent.engine and not (own or agent.builtin) and bare.info.kind == "network"
+    return Driver(evaluator, Driver(Analyst(bare)), partial(_engine_judge, agent) if is_engines_own else None)
+
+
+def _judge(pool: Evaluator) -> Driver:
+    searching = Wrapper(pool, {})
+    searching.searches = True
+    return Driver(searching)
+
+
+def _engine_judge(agent: Agent) -> Driver:
+    """Raises EvaluatorError if the engine cannot be started, or cannot search only some moves."""
+    pool = open_pool(replace(agent, values="search"))
+    if not getattr(pool, "can_judge", False):
+        pool.close()
+        raise EvaluatorError(f"{pool.info.name} cannot search only some moves")
+    return _judge(pool)
 
 
 def _network(agent: Agent, path: Path, is_own: bool, reason: str) -> Evaluator:

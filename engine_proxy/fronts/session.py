@@ -66,7 +66,7 @@ class Session:
     ) -> Task:
         """If it is `drawn` in the client, it needs partial maps."""
         job = self.job(query, situation)
-        key = job.agent, job.settings.method, query, situation._replace(diagram=None)
+        key = job.agent, job.settings.method, query, situation.key
         return Task(job, key, self._game_id(game_number), time.monotonic() + delay, drawn or bool(self.outlets.page))
 
     def decision_task(self, decision: Choice, game_number: int) -> Task:

@@ -1,5 +1,6 @@
 """Decides which move, in which position, an `explain` command means."""
 
+from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from adapters.records.history import History
@@ -15,6 +16,8 @@ class Choice(NamedTuple):
 
     history: History
     move: str
+    lines: tuple[str, ...] = ()
+    """The analysis that it gave with it, if all moves were open to it."""
 
 
 class Situation(NamedTuple, Generic[H_co]):
@@ -26,6 +29,11 @@ class Situation(NamedTuple, Generic[H_co]):
     diagram: list[str] | None = None
     """The board as the engine itself shows it, if it does."""
 
+    @property
+    def key(self) -> Hashable:
+        """Stays the same while an analysis only goes deeper."""
+        return self.history, self.decision and self.decision[:2], self.analysis and self.analysis[:2]
+
 
 class Asked(NamedTuple):
     """It takes the rules to resolve, so that is left to the worker."""
@@ -34,7 +42,9 @@ class Asked(NamedTuple):
     situation: Situation[History]
 
     def resolved(self) -> Subject:
-        return resolve(*self)
+        subject, choices = resolve(*self), filter(None, (self.situation.analysis, self.situation.decision))
+        heard = (choice.lines for choice in choices if choice.lines and choice.history == subject.history)
+        return subject._replace(heard=next(heard, ()))
 
 
 def resolve(query: Query, situation: Situation[History]) -> Subject:

@@ -23,7 +23,7 @@ class Desk:
 
     def close(self) -> None:
         if self._open:
-            self._open[1].evaluator.close()
+            self._open[1].close()
             self._open = None
 
     def _driver(self, agent: Agent) -> Driver:

@@ -43,7 +43,7 @@ def explain(
         settings.importance,
         effort,
         history,
-        subject.heard,
+        _heard(subject, agent, driver, position),
         subject.analysis,
     )
     driver = trying(driver, [choice] if other is None else [choice, other])
@@ -68,6 +68,14 @@ def explain(
     return replace(found, evaluator=info, reasons=reasons(found), seconds=round(time.perf_counter() - start, 4))
 
 
+def _heard(subject: Subject, agent: Agent, driver: Driver, position: Position) -> list[Heard]:
+    if not subject.heard:
+        return []
+    from adapters.agents.hearing import heard_from  # Only a proxy needs both protocols' readers.
+
+    return heard_from(subject.heard, agent, driver.evaluator.info, position)
+
+
 def _second_thoughts(driver: Driver, question: Question, stopped: Callable[[], bool]) -> Question:
     """A search that is asked for its own choice must not then find fault with it."""
     analysis = driver.root(question, stopped).settle()
@@ -75,9 +83,10 @@ def _second_thoughts(driver: Driver, question: Question, stopped: Callable[[], b
         question.move,
         question.versus,
     ):
-        question = replace(question, move=better, heard=Heard((analysis.best,), math.inf))
+        was_heard = analysis.is_heard
+        question = replace(question, move=better, heard=[Heard(analysis.best, math.inf)])
         analysis = driver.root(question, stopped).settle()
-        analysis = analysis and analysis._replace(is_heard=False)
+        analysis = analysis and analysis._replace(is_heard=was_heard)
     return replace(question, analysis=analysis)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adapters.records.history import History
-from explain.analysis import Analysis, Heard
+from explain.analysis import Analysis
 
 
 class Subject(NamedTuple):
@@ -15,7 +15,8 @@ class Subject(NamedTuple):
     chosen_by: str
     analysis: Analysis | None = None
     """A review's, which then stands."""
-    heard: Heard | None = None
+    heard: tuple[str, ...] = ()
+    """The last lines of the playing engine's own analysis of the position."""
 
     def resolved(self) -> "Subject":
         return self

@@ -35,7 +35,11 @@ def survey(
     first, factor = positions[0], EFFORTS[effort]
     search, can_search = partial(driver.search, stopped=stopped), not first.ending and driver.can_search(first)
     work = GameAnalysis(plies, _ending(history), search, driver.scale(first), has_hindsight=driver.evaluator.searches)
-    for _ in work.steps(factor, SECONDS * max(1, factor), can_search=can_search, share=share):
+    seconds = SECONDS * max(1, factor) if can_search else 0
+    share = share or (work.affordable(factor, seconds) if can_search else 1.0)
+    if share < 1:  # The engine itself may be faster, if it runs on a GPU and we do not.
+        share = driver.try_spare(lambda: work.affordable(factor, seconds), share)
+    for _ in work.steps(factor * share, seconds):
         info, side = driver.evaluator.info, game_named(history.game).first
         movers, analyses = [position.mover for position in positions[:-1]], work.analyses[:-1]
         standings = [
@@ -47,7 +51,7 @@ def survey(
             "judge_kind": info.kind,
             "temperature": info.temperature,
             "effort": effort,
-            "effort_share": work.share,
+            "effort_share": share,
             "history": history.stored(),
             "moves": moves,
             "movers": movers,

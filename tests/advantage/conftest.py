@@ -14,7 +14,7 @@ from tests.support.descriptions import go_position
 
 def opened(agent):
     driver = open_driver(agent)
-    with closing(driver.evaluator):
+    with closing(driver):
         yield driver
 
 

@@ -32,6 +32,8 @@ class Prober(ABC):
 
     info: EvaluatorInfo
     searches = False
+    can_judge = False
+    """Whether, although it values every move at once, it obeys the `moves` and `effort` of a request with a `top`."""
     one_core = True
     """False if the engine brings its own threads or a GPU, so that more processes would not help."""
 
@@ -70,7 +72,7 @@ class EnginePool:
         self._lock = threading.Lock()
         self._closed = False
         first = self._start_prober()
-        self.info, self.searches = first.info, first.searches
+        self.info, self.searches, self.can_judge = first.info, first.searches, first.can_judge
         self.processes = max(1, processes or (process_count(first.channel.memory()) if first.one_core else 1))
         for prober in [first, *[None] * (self.processes - 1)]:
             threading.Thread(target=self._serve, args=[prober], name="engine pool", daemon=True).start()

@@ -60,7 +60,8 @@ class _Analysis:
     def start(self, situation: Situation[History]) -> None:
         self._situation = situation
         history, move = situation.history, self.visit.move if self._query.target == "next" else None
-        asked = Situation(history, analysis=Choice(history, move) if move else None, diagram=situation.diagram)
+        heard = (self.visit.real,) if self.visit.real and not self._command.is_restricted else ()
+        asked = Situation(history, analysis=Choice(history, move, heard) if move else None, diagram=situation.diagram)
         task = self._session.task(self._query, asked, self._game_number, drawn=True)
         task.on_map, task.on_end = self._on_map, self.fail
         self._session.automatic.want(task)

@@ -22,6 +22,11 @@ class Command(NamedTuple):
     arguments: list[str]
 
     @property
+    def is_restricted(self) -> bool:
+        """Whether an analysis is told to leave some moves out."""
+        return not {"avoid", "allow"}.isdisjoint(self.arguments)
+
+    @property
     def streams(self) -> bool:
         return "analyze" in self.name and not self.name.startswith(("analyze_", "gogui-", "tactical_"))
 

@@ -34,7 +34,8 @@ class _Placed(NamedTuple):
 
 
 _Steps = Sequence[_Played | _Placed]
-_Choice = tuple[_Steps, _Played]
+_Choice = tuple[_Steps, _Played, dict[object, str]]
+"""The game, the move, and the analysis that came with it, by the komi and rules under which it holds."""
 
 
 class GtpMirror:
@@ -85,7 +86,10 @@ class GtpMirror:
             return type(self._start)(width, height, komi, view.rules or self._rules, indexed, to_move)
 
         def choice(made: _Choice | None) -> Choice | None:
-            return Choice(history(made[0], made[1].colour), made[1].point) if made else None
+            if made is None:
+                return None
+            line = made[2].get((self._komi, self._rules))
+            return Choice(history(made[0], made[1].colour), made[1].point, (line,) if line else ())
 
         try:
             now = history(self._steps, self._to_move)
@@ -145,7 +149,7 @@ class GtpMirror:
         words = exchange.lines[-1].split()[1:] if exchange.command.streams else exchange.words
         move = words[0]
         if move.lower() != "cancelled":
-            self._decision = None if move.lower() == "resign" else (tuple(self._steps), _Played(colour, move))
+            self._decision = None if move.lower() == "resign" else self._chosen(_Played(colour, move), exchange)
 
     def generate(self, exchange: Exchange) -> None:
         self._decision = None
@@ -157,8 +161,12 @@ class GtpMirror:
         self._to_move = _mover(exchange, self._to_move)[0]
         words = exchange.analysis.split(maxsplit=3)
         if words[1:2] == [b"move"] and len(words) > 2:
-            self._analysis = tuple(self._steps), _Played(self._to_move, decoded(words[2]))
+            self._analysis = self._chosen(_Played(self._to_move, decoded(words[2])), exchange)
             self.analysis_line = exchange.analysis
+
+    def _chosen(self, move: _Played, exchange: Exchange) -> _Choice:
+        line = "" if exchange.command.is_restricted else decoded(exchange.analysis)
+        return tuple(self._steps), move, {(self._komi, self._rules): line}
 
     def undo(self, exchange: Exchange) -> None:
         counted = exchange.command.name == "gg-undo" and exchange.command.arguments

@@ -18,7 +18,7 @@ _LIMITS = _CLOCKS | {"depth", "nodes", "mate"}
 _NO_MOVE = {"(none)", "none", "0000", "a1a1"}
 _WORD = re.compile(r"\S+", re.ASCII)
 _VALUE = re.compile(r"\svalue(?:\s|$)", re.ASCII)
-_SIDE_LINE = re.compile(rb"\smultipv\s+(?!1\s)")
+_RANK = re.compile(rb"\smultipv\s+(\d{1,3})\s")
 
 
 @dataclass(eq=False)
@@ -28,7 +28,10 @@ class Search:
     pondering: bool
     timed: bool = False
     stopped: bool = False
+    is_restricted: bool = False
     top_line: bytes = b""
+    exact_lines: dict[int, bytes] = field(default_factory=dict)
+    """The latest at each MultiPV rank that gives a score and not a bound."""
     best_move: str | None = None
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -43,12 +46,16 @@ class Search:
 
     @property
     def decision(self) -> Choice | None:
-        return Choice(self.history, self.best_move) if self.history and self.best_move and not self.pondering else None
+        return None if self.pondering else self._choice(self.best_move)
 
     @property
     def analysis(self) -> Choice | None:
         moves = [self.best_move] if self.best_move else decoded(self.top_line).partition(" pv ")[2].split()
-        return Choice(self.history, moves[0]) if self.history and moves else None
+        return self._choice(moves[0] if moves else None)
+
+    def _choice(self, move: str | None) -> Choice | None:
+        lines = () if self.is_restricted else tuple(map(decoded, self.exact_lines.copy().values()))
+        return Choice(self.history, move, lines) if self.history and move else None
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,7 @@ class UciMirror:
         elif name == "go" and "perft" not in arguments:
             limited = "infinite" not in arguments and not _LIMITS.isdisjoint(arguments)
             search = Search(self._history, limited, "ponder" in arguments, timed=not _CLOCKS.isdisjoint(arguments))
+            search.is_restricted = "searchmoves" in arguments
             self.running.append(search)
             self._recent.append(search)
         elif name == "stop":
@@ -117,8 +125,12 @@ class UciMirror:
             search, words = self.running.popleft(), decoded(line).split()
             search.best_move = words[1] if len(words) > 1 and words[1].lower() not in _NO_MOVE else None
             return search
-        if b" pv " in line and not line.startswith(b"info string") and not _SIDE_LINE.search(line):
-            self.running[0].top_line = line
+        if b" pv " in line and not line.startswith(b"info string"):
+            search, rank = self.running[0], int(match[1]) if (match := _RANK.search(line)) else 1
+            if rank == 1:
+                search.top_line = line
+            if b"bound" not in line:
+                search.exact_lines[rank] = line
         return None
 
     @property

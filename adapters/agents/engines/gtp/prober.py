@@ -1,17 +1,27 @@
 """Values Go moves by asking further processes of a GTP engine."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
 from adapters.agents.agent import Agent
 from adapters.agents.engines.gtp.board import board_commands, size_command, with_black_to_move
 from adapters.agents.engines.gtp.client import GtpClient, Refused
-from adapters.agents.engines.gtp.sources import RAW_NETWORK, SOURCES, Asking, reports_for_opponent
+from adapters.agents.engines.gtp.sources import (
+    RAW_NETWORK,
+    SEARCH_COMMANDS,
+    SOURCES,
+    Asking,
+    best_among,
+    reports_for_opponent,
+)
 from adapters.agents.engines.pool import SLOW_SECONDS, Prober
+from adapters.agents.search.analyst import VISITS
 from adapters.games.go.position import GoPosition
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Failure, Request, Result
 from explain.explanation import EvaluatorInfo
+from explain.root import others
 
 
 class GtpProber(Prober):
@@ -34,6 +44,7 @@ class GtpProber(Prober):
         source.prepare(client, agent)
         self._source, self.one_core = source, source.one_core
         self._is_katago = client.knows("kata-set-rules")
+        self.can_judge = self._is_katago and client.knows(*SEARCH_COMMANDS)
         settings = {
             "reason": f"{source.commands[0]} gives {source.gives}",
             "values": "policy" if source is RAW_NETWORK else "search",
@@ -52,9 +63,9 @@ class GtpProber(Prober):
             return Failure(f"{self._client.name} does not play {position.game}")
         try:
             if not self._is_katago:
-                return self._value(position, cancelled)
-            result = self._value(with_black_to_move(position), cancelled)
-            if self._source.counts_visits and self._speaks_for_white():
+                return self._value(position, request, cancelled)
+            result = self._value(with_black_to_move(position), request, cancelled)
+            if (self._source.counts_visits or request.top) and self._speaks_for_white():
                 assert result.win is not None
                 ownership = None if result.ownership is None else -result.ownership
                 return result._replace(win=1 - result.win, lead=result.lead and -result.lead, ownership=ownership)
@@ -64,7 +75,7 @@ class GtpProber(Prober):
         except (ValueError, LookupError):
             return Failure(f"{self._client.name} gave an unreadable reply to {self._source.commands[0]}")
 
-    def _value(self, position: GoPosition, cancelled: Callable[[], bool]) -> Result:
+    def _value(self, position: GoPosition, request: Request, cancelled: Callable[[], bool]) -> Result:
         client = self._client
         commands = board_commands(position, client.commands)
         if (size := size_command(position, client.commands)) != self._size:
@@ -74,6 +85,9 @@ class GtpProber(Prober):
         # What an engine remembers of one position would colour its view of the next.
         forget = ["clear_cache"] if client.knows("clear_cache") and self._source is not RAW_NETWORK else []
         client.ask_all([*commands, *forget], cancelled)
+        if request.top:
+            agent = replace(self.agent, visits=round(VISITS * request.effort))
+            return best_among(Asking(client, position, agent, cancelled), request.moves or others(position, None))
         return self._source.read(Asking(client, position, self.agent, cancelled))
 
     def _speaks_for_white(self) -> bool:

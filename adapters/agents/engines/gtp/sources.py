@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from adapters.agents import action_values
 from adapters.agents.agent import Agent
+from adapters.agents.engines.gtp.analysis import entries
 from adapters.agents.engines.gtp.client import GtpClient, Refused
 from adapters.games.go.coordinates import move_index
 from adapters.games.go.position import GoPosition
@@ -18,6 +19,7 @@ from adapters.games.go.stones import CODES
 from explain.errors import InputError
 from explain.evaluation import Result
 
+SEARCH_COMMANDS = ("kata-search_analyze_cancellable", "kata-set-param")
 _STALL_SECONDS = 5.0
 """An analysis whose visits stop growing for this long has met a limit of the engine's own."""
 _LEAST_POLICY = 5e-7
@@ -27,7 +29,6 @@ _WINRATE = re.compile(r" winrate (\S+)")
 _VISITS = re.compile(r" visits (\d+)")
 _SCORE = re.compile(r"([BW])\+(\d+\.?\d*)")
 _STATUS = re.compile(r"(\w+): (\w+)")
-_POINT = re.compile(r"[A-Z]\d+|pass", re.IGNORECASE)
 
 
 class Asking(NamedTuple):
@@ -99,7 +100,21 @@ def _ownership(asking: Asking, words: list[str], key: str) -> NDArray[np.float16
 
 def _kata_search(asking: Asking) -> Result:
     command = f"kata-search_analyze_cancellable {asking.colour} interval 500 minmoves 999 ownership true"
+    asking.ask(f"kata-set-param maxVisits {max(2, asking.agent.visits)}")  # A verdict's search may have changed it.
     return _analyse(asking, command, 1, ends=True)
+
+
+def best_among(asking: Asking, moves: Collection[int]) -> Result:
+    """KataGo's own search of only these moves, for a verdict. The best of them gets its chance as its value."""
+    position, client = asking.position, asking.client
+    barred = [move for move in np.flatnonzero(position.legal).tolist() if move not in moves]
+    verb, named = ("allow", moves) if len(moves) < len(barred) else ("avoid", barred)
+    limit = f" {verb} {asking.colour} {','.join(map(position.move_name, named))} 1" if named else ""
+    client.ask_all(["clear_cache", f"kata-set-param maxVisits {max(2, asking.agent.visits)}"], asking.cancelled)
+    found = _analyse(asking, f"{SEARCH_COMMANDS[0]} {asking.colour} interval 500{limit}", 1, ends=True)
+    return found._replace(
+        values=action_values.with_floor(position, {asking.move(found.line[0]): found.win or 0}, np.nan)
+    )
 
 
 def _kata_analysis(asking: Asking) -> Result:
@@ -125,24 +140,19 @@ def _analyse(asking: Asking, command: str, certainty: int, ends: bool = False) -
 
 
 def read_analysis(asking: Asking, line: str, certainty: int) -> Result:
-    entries = []
-    for text in line.split("info ")[1:]:
-        head, _, variation = text.partition(" pv ")
-        words = head.split()
-        entries.append((dict(zip(words[::2], words[1::2], strict=False)), variation))
-    if not entries:
+    if not (listed := entries(line)):
         raise InputError(f"the analysis of {asking.client.name} names no move")
-    best, variation = min(entries, key=lambda entry: int(entry[0].get("order", 0)))
+    best, variation = listed[0]
     asking.choice(best["move"])
-    moves = {asking.move(fields["move"]): fields for fields, _ in entries}
+    moves = {asking.move(fields["move"]): fields for fields, _ in listed}
     values = action_values.from_visits(
         asking.position,
         {move: int(fields["visits"]) for move, fields in moves.items()},
         {move: float(fields["prior"]) / certainty for move, fields in moves.items() if "prior" in fields},
     )
     lead = float(best["scoreLead"]) if "scoreLead" in best else None
-    moves_ahead, ownership = filter(_POINT.fullmatch, variation.split()), _ownership(asking, line.split(), "ownership")
-    return Result(values, float(best["winrate"]) / certainty, lead, tuple(moves_ahead), ownership=ownership)
+    ownership = _ownership(asking, line.split(), "ownership")
+    return Result(values, float(best["winrate"]) / certainty, lead, variation, ownership=ownership)
 
 
 def reports_for_opponent(client: GtpClient, colour: str) -> bool:
@@ -225,11 +235,13 @@ def _prepare_lz(client: GtpClient, agent: Agent) -> None:
             client.ask(f"lz-setoption name visits value {max(1, agent.visits) + 1}")  # The root takes one.
 
 
-RAW_NETWORK = Source(("kata-raw-nn", "kata-set-rules", "set_position"), _raw_network, "its network's policy")
+RAW_NETWORK = Source(
+    ("kata-raw-nn", "kata-set-rules", "set_position"), _raw_network, "its network's policy", prepare=_prepare_kata
+)
 _SEARCH = Source((), _lz_analysis, "the visits of its search", counts_visits=True, prepare=_prepare_kata)
 SOURCES = (
     RAW_NETWORK,
-    _SEARCH._replace(commands=("kata-search_analyze_cancellable", "kata-set-param"), read=_kata_search),
+    _SEARCH._replace(commands=SEARCH_COMMANDS, read=_kata_search),
     _SEARCH._replace(commands=("kata-analyze",), read=_kata_analysis),
     _SEARCH._replace(commands=("lz-analyze",), prepare=_prepare_lz),
     Source(("all_move_values", "reg_genmove"), _move_values, "its move values", "points", 4.0, one_core=True),

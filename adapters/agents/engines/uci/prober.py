@@ -13,6 +13,7 @@ from adapters.agents.engines.uci.client import UciClient
 from adapters.agents.engines.uci.lines import depth_reached, final_variations, nodes_searched
 from adapters.agents.engines.uci.options import FIXED_OPTIONS, SMALL_HASH, mirrored_options
 from adapters.agents.engines.uci.visits import STATISTICS_OPTION, read_visits
+from adapters.agents.search.analyst import VISITS
 from adapters.games.dialect import FenHistory, FenPosition
 from adapters.games.game import game_named
 from explain.analysis import Option, Scale
@@ -67,7 +68,7 @@ class UciProber(Prober):
         self.channel.forbid_idling()
 
     def _start_counting_visits(self, mirrored: dict[str, str]) -> None:
-        self.searches = self.one_core = False
+        self.searches, self.one_core, self.can_judge = False, False, True
         self._client.set_option(STATISTICS_OPTION, "true")
         self._client.set_option("SmartPruningFactor", "0")  # Or it stops once the best move is clear.
         reason = f"{STATISTICS_OPTION} gives the visits of its search"
@@ -109,9 +110,7 @@ class UciProber(Prober):
         except InputError as error:
             return Failure(f"{self._client.name} does not play {error}")
         if not self.searches:
-            return read_visits(
-                position, self._client.search(position.fen, f"nodes {max(2, self.agent.visits)}", [], cancelled)
-            )
+            return self._count_visits(position, request, cancelled)
 
         asked = np.flatnonzero(position.legal).tolist() if request.moves is None else request.moves
         wanted = {position.move_name(move): move for move in asked if position.legal[move]}
@@ -124,6 +123,11 @@ class UciProber(Prober):
         values[[wanted[name] for name in variations]] = [variation.value for variation in variations.values()]
         best = max(variations.values(), key=Scale(position.lead_unit).worth)
         return Result(values, best.win, best.lead, best.line, best.mate)
+
+    def _count_visits(self, position: FenPosition, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
+        visits = round(VISITS * request.effort) if request.top else self.agent.visits
+        moves, start = list(map(position.move_name, request.moves or ())), _start(position, self._limit(request))
+        return read_visits(position, self._client.search(start, f"nodes {max(2, visits)}", moves, cancelled))
 
     def _fitted(self, position: Position) -> FenPosition:
         """Also sets the engine to its game. Raises InputError with the name of what the engine cannot play."""
@@ -186,5 +190,10 @@ class UciProber(Prober):
         count = min(count, self._max_variations)
         self._client.set_option("MultiPV", count)
         self._client.set_option("Hash", max(SMALL_HASH, (limit.nodes or 0) // _NODES_OF_A_MEGABYTE))
-        start = f"{past.fen} moves {' '.join(past.moves)}" if (past := limit.past) and past.moves else position.fen
-        return final_variations(self._client.search(start, self._words(limit), moves, cancelled), count)
+        return final_variations(
+            self._client.search(_start(position, limit), self._words(limit), moves, cancelled), count
+        )
+
+
+def _start(position: FenPosition, limit: _Limit) -> str:
+    return f"{past.fen} moves {' '.join(past.moves)}" if (past := limit.past) and past.moves else position.fen

@@ -26,6 +26,12 @@ def find_profile(engine: EngineCommand) -> str | None:
     return _settings(engine).get("humanSLProfile") or None
 
 
+def fixed_point_of_view(engine: EngineCommand) -> str | None:
+    """The colour for which its config makes it report every winrate, if not the side to move."""
+    letter = _settings(engine).get("reportAnalysisWinratesAs", "")[:1].lower()
+    return {"b": "black", "w": "white"}.get(letter)
+
+
 def _human_share(engine: EngineCommand) -> float:
     """How much of the choice of a move is left to the human-style network."""
     try:
