@@ -7,6 +7,7 @@ import pytest
 from adapters.agents.engines.uci.lines import depth_reached, final_variations
 from adapters.agents.engines.uci.visits import read_visits
 from adapters.games.chess.position import ChessPosition
+from explain.analysis import human_chance
 from explain.evaluation import Failure, Request
 
 ITALIAN = ChessPosition.from_fen("r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4")
@@ -59,7 +60,7 @@ def test_every_kind_of_request_is_right_whatever_the_engine_lacks(open_pool, pro
     )
     assert (np.isfinite(every.values) == TACTIC.legal).all()
     assert (every.values[mate], every.lead, every.line) == (40, 40, ("d1d8",)) and every.win > 0.99
-    assert list(named(TACTIC, alone)) == ["d1b1"] and alone.lead < -3 and alone.win < 0.2
+    assert list(named(TACTIC, alone)) == ["d1b1"] and alone.lead < -3 and alone.win == human_chance(alone.lead)
     assert rest.line[0] == "d1a1" and 2 < rest.lead < 40 and np.isnan(rest.values[mate])
     assert list(named(forced, only)) == ["h1g2"] and only.lead > 3
 
@@ -110,7 +111,7 @@ def test_only_the_last_exact_line_of_each_rank_counts():
         "info string score cp 1 pv b2b3",
     ]
     found = final_variations(lines, 2)
-    assert [(line.moves, line.pawns) for line in found.values()] == [(("e2e4", "e7e5"), 40), (("d2d4",), -40)]
+    assert [(line.line, line.lead) for line in found.values()] == [(("e2e4", "e7e5"), 40), (("d2d4",), -40)]
     assert found["d2d4"].win == 0.25
 
 
@@ -122,7 +123,7 @@ def test_lc0s_statistics_rank_moves_by_visits_and_then_by_prior():
     values = named(ITALIAN, result)
     assert sorted(values, key=values.get, reverse=True)[:4] == ["e1g1", "c2c3", "b2b4", "a2a3"]
     assert np.exp(values["e1g1"]) == pytest.approx(0.78) and len(values) == ITALIAN.legal.sum()
-    assert result[1:] == (0.6, 0.25, ("e1g1", "g8f6"))
+    assert result[1:4] == (0.6, 0.25, ("e1g1", "g8f6"))
     assert isinstance(read_visits(ITALIAN, lines[-1:]), Failure)
 
 

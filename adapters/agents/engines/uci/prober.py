@@ -30,7 +30,7 @@ _MAX_FORCED_MOVES = 8
 _AMPLE_VARIATIONS = 64
 _USUAL_DEPTH = 5
 _WORK_OF_A_PLY = 3
-_NODES_OF_A_MEGABYTE = 50_000
+_NODES_OF_A_MEGABYTE, _LARGEST_HASH = 50_000, 32
 
 
 class _Limit(NamedTuple):
@@ -189,7 +189,7 @@ class UciProber(Prober):
     ) -> dict[str, Option]:
         count = min(count, self._max_variations)
         self._client.set_option("MultiPV", count)
-        self._client.set_option("Hash", max(SMALL_HASH, (limit.nodes or 0) // _NODES_OF_A_MEGABYTE))
+        self._client.set_option("Hash", min(max(SMALL_HASH, (limit.nodes or 0) // _NODES_OF_A_MEGABYTE), _LARGEST_HASH))
         return final_variations(
             self._client.search(_start(position, limit), self._words(limit), moves, cancelled), count
         )
