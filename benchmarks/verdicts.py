@@ -60,17 +60,21 @@ def settings(game):
 
 
 def tally(line, reference):
-    """A flag is borne out by a loss of 4% or 2 points. The worst moves lose 15% or, in Go, 6 points."""
+    """A flag is borne out by a loss of 4% or 2 points. A game's three worst moves count from 15%, or 6 points."""
     flagged = Selection().worst(line | {"black": None, "white": None})
     faults = [ply for ply, grade in enumerate(line["grades"]) if grade in FAULTS]
     real = {ply for ply, (chance, points) in enumerate(reference) if chance >= 0.04 or points >= 2}
-    sizes = [max(chance / 0.15, points / 6) for chance, points in reference]
-    worst = [ply for ply in sorted(range(len(sizes)), key=lambda ply: -sizes[ply])[:3] if sizes[ply] >= 1]
+
+    def worst(sizes):
+        return [ply for ply in sorted(range(len(sizes)), key=lambda ply: -sizes[ply])[:3] if sizes[ply] >= 1]
+
+    by_chance = worst([chance / 0.15 for chance, _ in reference])
+    by_points = worst([points / 6 for _, points in reference])
     hits = {
         "flagged moves that are borne out": [ply in real for ply in flagged],
         "graded faults that are borne out": [ply in real for ply in faults],
-        "worst moves that are flagged": [ply in flagged for ply in worst],
-        "worst moves that are graded a fault": [ply in faults for ply in worst],
+        "worst moves by chance that are flagged": [ply in flagged for ply in by_chance],
+        "worst moves by points that are flagged": [ply in flagged for ply in by_points],
     }
     return Counter((name, hit) for name, each in hits.items() for hit in each)
 
@@ -93,16 +97,19 @@ def agreement(game, part):
 def puzzles(part):
     driver, counts, efforts = open_driver(locate_agent(settings("chess"), "chess")), Counter(), Counter()
 
-    def is_condemned(fen, move):
+    def analysis(fen, move):
         position = (history := ChessHistory(fen)).position()
         found = driver.root(Question(position, position.parse_move(move), history=history), never).settle()
         efforts[found.effort] += 1
-        return found.grade in FAULTS[1:]
+        return found
 
     with closing(driver):
         for puzzle in map(json.loads, (SHARED / "data/chess-themes.jsonl").read_text().splitlines()[part]):
-            counts["blunders graded mistake or blunder", is_condemned(puzzle["fen_before"], puzzle["blunder"])] += 1
-            counts["solutions that are not", not is_condemned(puzzle["fen"], puzzle["line"][0])] += 1
+            blunder = analysis(puzzle["fen_before"], puzzle["blunder"])
+            counts["blunders graded mistake or blunder", blunder.grade in FAULTS[1:]] += 1
+            if blunder.other and (blunder.other.mate or 0) >= 0:
+                counts["of those where another move avoids mate", blunder.grade in FAULTS[1:]] += 1
+            counts["solutions that are not", analysis(puzzle["fen"], puzzle["line"][0]).grade not in FAULTS[1:]] += 1
     show(counts)
     print("verdicts by the effort that settled them:", dict(sorted(efforts.items())))
 

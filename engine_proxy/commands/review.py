@@ -26,8 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help=SCHEDULER_HELP)
     add("--trust", action="store_true", help="run the engine commands that a log's pending lines name")
     add = parser.add_argument_group("which moves").add_argument
-    add("--mistakes", type=int, metavar="N", help="the N moves of each game that lost most (default: 5)")
-    add("--highlights", type=int, metavar="N", help="N best moves that were hard to find (default: 2)")
+    add("--mistakes", type=int, metavar="N", help="the N moves of each game that lost most (default: 5 to 10)")
+    add(
+        "--highlights",
+        type=int,
+        metavar="N",
+        help="N best moves that were hard to find (default: 2; 0 with --mistakes)",
+    )
     add("--by", choices=["grade", "chance", "lead"], default="grade", help="the loss that counts (default: grade)")
     add("--threshold", type=float, metavar="X", help="the least loss of chance, or with --by lead of points or pawns")
     add("--every-move", "--all", dest="all_moves", action="store_true", help="every move, and not only the mistakes")
@@ -58,7 +63,7 @@ def run(arguments: Namespace) -> int:
     else:
         first, last = arguments.moves or (1, None)
         selection = Selection(
-            mistakes=Selection.mistakes if arguments.mistakes is None else arguments.mistakes,
+            mistakes=arguments.mistakes,
             highlights=arguments.highlights,
             by=arguments.by,
             threshold=arguments.threshold,

@@ -12,7 +12,7 @@ from engine_proxy.service.log import Line
 from explain.errors import ExplainError, InputError
 from explain.evaluation import Failure
 
-_HIGHLIGHTS = 2
+_MISTAKES, _BLUNDERS, _HIGHLIGHTS = 5, 10, 2
 _MEASURES = {"grade": ("severities", 1.0), "chance": ("losses", 0.05), "lead": ("lead_losses", 1.0)}
 """The field by which moves are ranked, and the least that makes a mistake."""
 
@@ -21,10 +21,10 @@ _MEASURES = {"grade": ("severities", 1.0), "chance": ("losses", 0.05), "lead": (
 class Selection:
     """Which moves of each game a review explains."""
 
-    mistakes: int = 5
-    """How many of the moves that lost most."""
+    mistakes: int | None = None
+    """How many of the moves that lost most. By default 5, and up to 5 more if those are blunders."""
     highlights: int | None = None
-    """How many of the best moves that were hard to find. By default 2, but never more than the mistakes."""
+    """How many of the best moves that were hard to find. By default 2, unless `mistakes` is given."""
     by: Literal["grade", "chance", "lead"] = "grade"
     threshold: float | None = None
     """The least loss that makes a mistake: by default an inaccuracy, 0.05 of the chance, or a point or pawn."""
@@ -36,7 +36,7 @@ class Selection:
     """`black`, `white`, or a name in the record."""
 
     def __post_init__(self) -> None:
-        if min(self.mistakes, self.highlights or 0) < 0 or not (self.threshold or 0) >= 0:
+        if min(self.mistakes or 0, self.highlights or 0) < 0 or not (self.threshold or 0) >= 0:
             raise InputError("the numbers of mistakes and highlights, and the threshold, must be 0 or more")
         if self.first < 1 or (self.last is not None and self.last < self.first):
             raise InputError("a range of moves starts at 1 or later, and cannot end before it starts")
@@ -57,12 +57,17 @@ class Selection:
         field, least = _MEASURES["chance" if self.by == "grade" and not is_graded else self.by]
         losses, least = game[field], least if self.threshold is None else self.threshold
         costly = [ply for ply in self.eligible(game) if losses[ply] and losses[ply] >= least]
-        return sorted(sorted(costly, key=lambda ply: -losses[ply])[: self.mistakes])
+        ranked = sorted(costly, key=lambda ply: -losses[ply])
+        if self.mistakes is not None:
+            return sorted(ranked[: self.mistakes])
+        further = ranked[_MISTAKES:_BLUNDERS] if game.get("effort_share") == 1 else []
+        return sorted(ranked[:_MISTAKES] + [ply for ply in further if game["grades"][ply] == "blunder"])
 
     def choose(self, game: Line) -> Line:
         """The fields of a game's line that depend on the selection."""
         eligible = self.eligible(game)
-        most = min(_HIGHLIGHTS, self.mistakes) if self.highlights is None else self.highlights
+        usual = _HIGHLIGHTS if self.mistakes is None else 0
+        most = usual if self.highlights is None else self.highlights
         praised = [ply for ply in game.get("hard_moves", ()) if ply in eligible][:most]
         chosen: Line = {"mistakes": self.worst(game)}
         if self.player or "reviewed" in game:

@@ -60,7 +60,8 @@ def test_every_kind_of_request_is_right_whatever_the_engine_lacks(open_pool, pro
     )
     assert (np.isfinite(every.values) == TACTIC.legal).all()
     assert (every.values[mate], every.lead, every.line) == (40, 40, ("d1d8",)) and every.win > 0.99
-    assert list(named(TACTIC, alone)) == ["d1b1"] and alone.lead < -3 and alone.win == human_chance(alone.lead)
+    assert list(named(TACTIC, alone)) == ["d1b1"] and alone.lead < -3 and alone.win < 0.25
+    assert alone.win == pytest.approx(human_chance(alone.lead))
     assert rest.line[0] == "d1a1" and 2 < rest.lead < 40 and np.isnan(rest.values[mate])
     assert list(named(forced, only)) == ["h1g2"] and only.lead > 3
 
@@ -112,7 +113,8 @@ def test_only_the_last_exact_line_of_each_rank_counts():
     ]
     found = final_variations(lines, 2)
     assert [(line.line, line.lead) for line in found.values()] == [(("e2e4", "e7e5"), 40), (("d2d4",), -40)]
-    assert found["d2d4"].win == 0.25
+    assert found["d2d4"].win < 0.001 and found["d2d4"].mate == -3
+    assert final_variations(lines, 2, own_odds=True)["d2d4"].win == 0.25
 
 
 def test_lc0s_statistics_rank_moves_by_visits_and_then_by_prior():
