@@ -18,6 +18,7 @@ _BY_THE_RULES = (
     "atari",
     "double atari",
     "escape",
+    "broken ladder",
     "failed escape",
     "self-atari",
 )

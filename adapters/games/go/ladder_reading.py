@@ -55,7 +55,8 @@ def turned_ladders(before: Goban, move: int) -> Iterator[Deed]:
     touched = before.terms.grid.stones_beside(before.stones, [move])
     fighting = before.terms.grid.beside(point for chain in before.chains() if touched & {*chain} for point in chain)
     for chain in before.chains():
-        if was[chain[0]] != now[chain[0]] and distances[list(chain)].min() > _DISTANT + 1 and not fighting & {*chain}:
+        is_far = distances[list(chain)].min() > _DISTANT + 1 and not fighting & {*chain}
+        if was[chain[0]] != now[chain[0]] and is_far and max(map(before.terms.grid.line, chain)) > 1:
             group = chain_group(before, chain, move)
             if group.colour == before.mover and was[chain[0]]:
                 yield Deed("ladder", "breaks the ladder against {}", (group,))

@@ -12,6 +12,7 @@ from explain.errors import InputError
 from explain.position import Mark, Motif
 
 Chain = Sequence[int]
+TRAPS = ("capture", "ladder", "net", "snapback")
 
 
 def chain_words(position: Goban, chain: Chain) -> str:
@@ -42,8 +43,19 @@ def tactics(before: Goban, move: int) -> list[Deed]:
     if move == before.terms.grid.size or before.play(move).stones[move] == EMPTY:
         return []
     play = _Play(before, move)
-    kinds = play.captures, play.snapbacks, play.escapes, play.ataris, play.nets, play.cuts, play.connections
+    kinds = (
+        play.captures,
+        play.snapbacks,
+        play.escapes,
+        play.ataris,
+        play.nets,
+        play.cuts,
+        play.connections,
+        play.protections,
+    )
     found = [deed for kind in kinds for deed in kind()]
+    if not found and play.liberties > 1 and (pair := play.parted(play.enemies)):
+        found.append(Deed("sacrifice", "cuts {} from {}, with a stone that can be captured", pair))
     if play.liberties == 1 and not any(deed.name in ("ko", "snapback") for deed in found):
         found.append(Deed("self-atari", "is itself in atari", (Group(before.mover, (move,)),)))
     return found
@@ -104,6 +116,9 @@ class _Play:
         for group in groups:
             if self.caught[group.points[0]] and self._can_run(group):
                 yield Deed("ladder", "catches {} in a ladder", (group,))
+            elif self.liberties > 1 and self._can_run(group) and (found := breakers(self.after, group.points)):
+                breaker = chain_group(self.before, found[:1])
+                yield Deed("broken ladder", "puts {} in atari, but {} breaks the ladder", (group, breaker))
             else:
                 yield Deed("atari", "puts {} in atari", (group,))
 
@@ -123,12 +138,8 @@ class _Play:
                 yield Deed("net", "catches {} in a net", (group,))
 
     def cuts(self) -> Iterator[Deed]:
-        if self.liberties == 1 or self.caught[self.move]:
-            return
-        for pair in combinations(self.enemies, 2):
-            if self._needs_this_point(*pair):
-                yield Deed("cut", "cuts {} from {}", pair[::-1])
-                return
+        if (pair := self.parted(self.enemies)) and self.liberties > 1 and not self.caught[self.move]:
+            yield Deed("cut", "cuts {} from {}", pair)
 
     def connections(self) -> Iterator[Deed]:
         cut = self.before.skipped()
@@ -137,10 +148,20 @@ class _Play:
         cut = cut.play(self.move)
         if cut.stones[self.move] == EMPTY or caught(cut)[self.move]:
             return
-        for pair in combinations(self.friends, 2):
-            if self._needs_this_point(*pair):
-                yield Deed("connection", "connects {} to {}", pair[::-1])
-                return
+        if pair := self.parted(self.friends):
+            yield Deed("connection", "connects {} to {}", pair)
+
+    def protections(self) -> Iterator[Deed]:
+        """A point beside the move on which the opponent could cut, and now cannot."""
+        skipped = self.before.skipped()
+        for point in self.grid.liberties(self.after.stones, [self.move]):
+            cut = next(_Play(skipped, point).cuts(), None) if skipped.legal[point] else None
+            if cut and not (self.after.legal[point] and next(_Play(self.after, point).cuts(), None)):
+                yield Deed("protection", f"protects the cutting point at {self.before.move_name(point)}", cut.groups)
+
+    def parted(self, groups: list[Group]) -> tuple[Group, ...]:
+        """Two of them that can join only here, the smaller first."""
+        return next((pair[::-1] for pair in combinations(groups, 2) if self._needs_this_point(*pair)), ())
 
     def _needs_this_point(self, one: Group, other: Group) -> bool:
         """Whether two chains meet here across a hostile stone, and have no other point on which to join."""

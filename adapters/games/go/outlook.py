@@ -11,16 +11,18 @@ from adapters.games.go.position import GoPosition
 from adapters.games.go.swing import Board, Region, Swing
 from explain.errors import InputError
 from explain.evaluation import Request, Result
-from explain.position import Colour
+from explain.position import Colour, opponent
 
 _ANSWERS_TRIED = 3
 _LEAST_SHARE = 0.05
 """Of the policy of the likeliest answer. Less likely ones are not tried."""
-_TRUST = 2.0
-"""The points that an answer must gain to be preferred to one that is e times as likely."""
+_TRUST = 0.5
+"""The points that a move must gain to be preferred to one that is e times as likely."""
+_PLIES_SEARCHED = 3
 _LEADING_MOVES = 8
 """The policy is taken over this many, since an engine that values moves in points leaves the rest a long tail."""
-_READING_EFFORT = 3.0
+_READING = ((2, 0.5), (1, 0.8))
+"""For each pair of moves that is read: how many each side tries, and the change of ownership that calls for it."""
 
 
 class View(NamedTuple):
@@ -53,16 +55,31 @@ class Choice(NamedTuple):
     instead: GoPosition
     around: int
     """The point whose surroundings are compared."""
-    reply: int | None = None
-    """The opponent's next move that other way, if a search has found it."""
     tries_answers: bool = True
-    """Whether to look for the opponent's answer there, if `reply` lies elsewhere."""
+    """Whether to look for the opponent's answer there, if the analysis has one elsewhere."""
+
+
+_Fight = tuple[int, str]
+"""The number of a swing, and which of its ownerships is being read."""
+
+
+class _Try(NamedTuple):
+    move: int
+    policy: float
+    position: GoPosition
 
 
 class Outlook:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
         self._views: dict[Hashable, View | None] = {}
+        self._searched: dict[Hashable, int] = {}
+        """The next move in the first positions of the analysis's lines."""
+        for option in filter(None, (lesson.analysis.other, lesson.analysis.versus, lesson.analysis.move)):
+            line = along(cast(GoPosition, lesson.position), option.line[:_PLIES_SEARCHED])
+            self._searched |= {
+                each.key: each.parse_move(name) for each, name in zip(line[:-1], option.line, strict=False)
+            }
 
     def look(self, positions: Iterable[GoPosition]) -> None:
         """In one batch."""
@@ -75,68 +92,107 @@ class Outlook:
         self.look([position])
         return self._views[position.key]
 
-    def swings(self, choices: Sequence[Choice], *, careful: bool = True) -> list[Swing | None]:
-        """None without ownership. Unless `careful`, the opponent's answers are not tried."""
+    def swings(self, choices: Sequence[Choice]) -> list[Swing | None]:
+        """As the agent sees them at once. None without ownership."""
         self.look(each for choice in choices for each in (choice.position.play(choice.move), choice.instead))
-        found = [self._at_first_sight(choice) for choice in choices]
-        if not careful:
-            return found
-        tries = [self._answers(choice, swing) if swing else {} for choice, swing in zip(choices, found, strict=True)]
-        self.look(position for each in tries for position in each.values())
-        found = [
-            swing and self._answered(choice, swing, each)
-            for choice, swing, each in zip(choices, found, tries, strict=True)
-        ]
-        return self._read_out(choices, found) if self._lesson.can_search else found
+        return list(map(self._at_first_sight, choices))
+
+    def read_swings(self, choices: Sequence[Choice]) -> list[Swing | None]:
+        """With the opponent's answer where the move is not played, and a few moves of reading where it is."""
+        found = dict(enumerate(self.swings(choices)))
+        swings = {index: swing for index, swing in found.items() if swing}
+        tries = {index: self._answers(choices[index], swing) for index, swing in swings.items()}
+        self.look(each.position for tried in tries.values() for each in tried)
+        swings = {index: self._answered(swing, tries[index]) for index, swing in swings.items()}
+        if self._lesson.can_search:
+            self._read(swings, {index: choice.instead for index, choice in enumerate(choices)})
+        return list((found | swings).values())
+
+    def _read(self, swings: dict[int, Swing], insteads: dict[int, GoPosition]) -> None:
+        """Replaces each doubtful ownership by its mean over the positions that are read."""
+        starts = {(index, "gained"): swing.position.play(swing.move) for index, swing in swings.items()}
+        for index, swing in swings.items():
+            if swing.answer is not None and swing.is_answer_in_doubt:
+                starts[index, "lost"] = insteads[index].play(swing.answer)
+        for depth, (width, least) in enumerate(_READING, 1):
+            fights = {
+                (index, side): (swings[index], start)
+                for (index, side), start in starts.items()
+                if (swings[index].is_in_doubt(least) if side == "gained" else depth == 1)
+            }
+            starts = self._read_on(fights, width)
+            for (index, side), end in starts.items():
+                swing = swings[index]
+                mean = (depth * getattr(swing, side) + self.owned(end, swing.position.mover)) / (depth + 1)
+                swings[index] = replace(swing, **{side: mean})
 
     def _at_first_sight(self, choice: Choice) -> Swing | None:
         position = choice.position
-        gained, lost = (self.owned(each, position.mover) for each in (position.play(choice.move), choice.instead))
+        ways = position.play(choice.move), choice.instead
+        gained, lost = (self.owned(each, position.mover) for each in ways)
         if gained is None or lost is None:
             return None
-        return Swing(position, choice.move, choice.around, gained, lost, lost)
+        played, instead = (cast(View, self.view(each)).result.lead for each in ways)
+        lead = None if played is None or instead is None else instead - played
+        return Swing(position, choice.move, choice.around, gained, lost, gained - lost, lead)
 
-    def _answers(self, choice: Choice, swing: Swing) -> dict[int, GoPosition]:
-        if choice.reply is not None and np.append(swing.surroundings, False)[choice.reply]:
-            moves = [choice.reply]
-        else:
-            count = (_ANSWERS_TRIED if self._lesson.can_search else 1) * choice.tries_answers
-            moves = cast(View, self.view(choice.instead)).likeliest(swing.surroundings, count)
-        return {move: choice.instead.play(move) for move in moves}
+    def _answers(self, choice: Choice, swing: Swing) -> list[_Try]:
+        if searched := self._searched_try(choice.instead, swing):
+            return searched
+        count = _ANSWERS_TRIED if self._lesson.can_search else 1
+        return self._tries(choice.instead, swing, count * choice.tries_answers)
 
-    def _answered(self, choice: Choice, swing: Swing, tries: dict[int, GoPosition]) -> Swing:
+    def _answered(self, swing: Swing, tries: list[_Try]) -> Swing:
         """An agent may expect the opponent to play elsewhere. What is at stake shows once the opponent plays here."""
-        owned = {move: self.owned(position, swing.position.mover) for move, position in tries.items()}
-        known = {move: each for move, each in owned.items() if each is not None}
-        if not known:
-            return swing
-        policy = cast(View, self.view(choice.instead)).policy + 1e-9
-        answer = min(known, key=lambda move: known[move][swing.surroundings].sum() - _TRUST * np.log(policy[move]))
-        return replace(swing, answer=answer, lost=known[answer])
 
-    def _read_out(self, choices: Sequence[Choice], swings: list[Swing | None]) -> list[Swing | None]:
-        """Where lives are at stake, both sides fight on for a move each, and the ownership there counts as well."""
-        requests: dict[tuple[int, bool], Request] = {}
-        for index, (choice, swing) in enumerate(zip(choices, swings, strict=True)):
-            if swing and swing.answer is not None and swing.is_in_doubt:
-                after = choice.position.play(choice.move)
-                if tries := tuple(np.flatnonzero(swing.surroundings & after.legal[:-1]).tolist()):
-                    requests[index, True] = Request(after, tries, 1, _READING_EFFORT)
-                requests[index, False] = Request(choice.instead, (swing.answer,), 1, _READING_EFFORT)
-        options = self._lesson.search(list(requests.values())) if requests else []
-        ends = {
-            key: along(cast(GoPosition, request.position), option.line[: 2 if key[1] else 3])[-1]
-            for (key, request), option in zip(requests.items(), options, strict=True)
-            if option
+        def after(tried: _Try | None) -> Swing:
+            lost = self.owned(tried.position, swing.position.mover) if tried else None
+            return swing if tried is None or lost is None else replace(swing, answer=tried.move, lost=lost)
+
+        hardest = after(self._best(tries, swing, opponent(swing.position.mover)))
+        return hardest if hardest.stakes or hardest.is_in_doubt(_READING[0][1]) or not tries else after(tries[0])
+
+    def _read_on(self, fights: dict[_Fight, tuple[Swing, GoPosition]], width: int) -> dict[_Fight, GoPosition]:
+        """Where each fight stands after one more move by each side.
+
+        A search would leave it for a larger move elsewhere. This one stays, and plays for the ownership there.
+        """
+        replies = {index: self._tries(start, swing, width) for index, (swing, start) in fights.items()}
+        self.look(reply.position for each in replies.values() for reply in each)
+        sequels = {
+            (index, reply): self._tries(reply.position, fights[index][0], width)
+            for index, each in replies.items()
+            for reply in each
         }
-        self.look(ends.values())
-        for (index, is_played), end in ends.items():
-            swing = cast(Swing, swings[index])
-            if (owned := self.owned(end, swing.position.mover)) is None:
-                continue
-            gained, lost = (swing.gained + owned) / 2, (swing.lost + owned) / 2
-            swings[index] = replace(swing, gained=gained) if is_played else replace(swing, lost=lost)
-        return swings
+        self.look(sequel.position for each in sequels.values() for sequel in each)
+        ends = {}
+        for index, (swing, start) in fights.items():
+            bests = [
+                (reply, self._best(sequels[index, reply], swing, opponent(start.mover))) for reply in replies[index]
+            ]
+            outcomes = [reply._replace(position=best.position) for reply, best in bests if best]
+            if end := self._best(outcomes, swing, start.mover):
+                ends[index] = end.position
+        return ends
+
+    def _tries(self, position: GoPosition, swing: Swing, count: int) -> list[_Try]:
+        if not (view := self.view(position)):
+            return []
+        searched, moves = self._searched_try(position, swing), view.likeliest(swing.surroundings, count)
+        others = [move for move in moves if not any(move == each.move for each in searched)]
+        return searched + [_Try(move, view.policy[move], position.play(move)) for move in others]
+
+    def _searched_try(self, position: GoPosition, swing: Swing) -> list[_Try]:
+        move = self._searched.get(position.key, len(position.stones))
+        return [_Try(move, 1.0, position.play(move))] if swing.surroundings[move : move + 1].any() else []
+
+    def _best(self, tries: list[_Try], swing: Swing, side: Colour) -> _Try | None:
+        worths = {
+            tried: owned[swing.surroundings].sum() + _TRUST * np.log(tried.policy)
+            for tried in tries
+            if (owned := self.owned(tried.position, side)) is not None
+        }
+        return max(worths, key=worths.__getitem__, default=None)
 
     def owned(self, position: GoPosition, colour: Colour) -> Board | None:
         view = self.view(position)

@@ -9,6 +9,8 @@ from adapters.games.go.goban import Goban
 from adapters.games.go.stones import CODES
 from adapters.games.go.words import Deed, Group, chain_group, place_of
 
+GESTURES = ("attachment", "hane", "shoulder hit", "jump", "extension", "block")
+"""These describe a move, and do not say what it is for."""
 Spot = tuple[int, int]
 _SMALLEST_OPEN_BOARD = 13
 """On smaller boards, corners and sides are not separate places."""
@@ -43,19 +45,24 @@ class _Surroundings:
 
     def corner(self) -> Iterator[Deed]:
         stones = [spot for spot in self._stones if max(spot) < _CORNER]
-        if not self._is_open or self._x > 5 or len(stones) > 1:
+        if not self._is_open or self._x > 5 or len(stones) > 2:
             return
         corner = place_of(self._position.terms.grid, self._move).removeprefix("in the ")
         if not stones:
             if self._x <= 4:
-                yield Deed("corner", f"takes the empty {corner}")
+                yield Deed("empty corner", f"takes the empty {corner}")
             return
-        (stone,), is_own = stones, self._stones[stones[0]]
-        if not is_own and (self._x, self._y, *stone) == (2, 2, 3, 3):
+        stone, *others = sorted(stones, key=max)
+        is_own = self._stones[stone]
+        if others:
+            is_between = not is_own and self._stones[others[0]] and stone == (3, 3) and others[0] in ((2, 5), (3, 5))
+            if is_between and self._x == 5:
+                yield Deed("corner", f"is a double approach to {{}} in the {corner}", self._at(stone))
+        elif not is_own and (self._x, self._y, *stone) == (2, 2, 3, 3):
             yield Deed("corner", f"invades the {corner} at the 3-3 point, under {{}}", self._at(stone))
         elif self._gap(stone) in _APPROACHES and min(stone) >= 2 and max(stone) <= 4:
             if is_own:
-                yield Deed("corner", f"encloses the {corner}, together with {{}}", self._at(stone))
+                yield Deed("corner", f"encloses the {corner} with {{}}", self._at(stone))
             elif self._x > 3:
                 yield Deed("corner", f"approaches {{}} in the {corner}", self._at(stone))
 
@@ -67,7 +74,7 @@ class _Surroundings:
             if end[1] not in (2, 3):
                 continue
             beyond = self._next_along_the_side(1 if end[0] > self._x else -1, end[0])
-            is_alone = not any(own is False and 0 < self._apart(end, spot) <= 3 for spot, own in self._stones.items())
+            is_alone = not any(0 < self._apart(end, spot) <= 3 for spot in self._hostile())
             is_near = abs(end[0] - self._x) <= 4 and beyond and abs(beyond[0] - end[0]) <= 3
             if not self._stones[end] and is_alone and is_near and beyond and self._stones[beyond]:
                 yield Deed("pincer", "pincers {}", self._at(end))
@@ -78,13 +85,17 @@ class _Surroundings:
         near = self._within(1)
         friends, enemies = ([spot for spot in near if self._stones[spot] == own] for own in (True, False))
         touched = [spot for spot in enemies if self._gap(spot) == (0, 1)]
+        joined = [spot for spot in friends if self._gap(spot) == (0, 1)]
         if len(near) == len(touched) == 1:
             yield Deed("attachment", "attaches to {}", self._at(touched[0]))
-        elif len(touched) == 1 and all(self._gap(spot) == (1, 1) for spot in friends):
-            flanks = [spot for spot in near if self._gap(spot) == (1, 1) and self._apart(spot, touched[0]) == 1]
-            if any(spot in friends for spot in flanks):
-                chain = self._position.terms.grid.chain_at(self._position.stones, self._at(touched[0])[0].points[0])
-                yield Deed("hane", "is a hane against {}", (chain_group(self._position, chain, self._move),))
+        elif len(touched) == 1:
+            flanks = [spot for spot in friends if self._apart(spot, touched[0]) == 1]
+            if flanks and not joined:
+                yield Deed("hane", "is a hane against {}", self._at(touched[0]))
+            elif any(self._apart(flank, spot) == 1 for flank in flanks for spot in joined):
+                yield Deed("block", "blocks {}", self._at(touched[0]))
+        elif not touched and len(joined) == 1 and self._is_beside(joined[0], self._hostile()):
+            yield Deed("extension", "extends from {}", self._at(joined[0]))
         elif len(near) == len(enemies) == len(self._within(2)) == 1 and enemies[0][1] == self._y - 1 in (2, 3):
             yield Deed("shoulder hit", "is a shoulder hit on {}", self._at(enemies[0]))
         elif not near:
@@ -99,6 +110,12 @@ class _Surroundings:
                 return min(found, key=lambda spot: abs(spot[1] - self._y))
         return None
 
+    def _hostile(self) -> list[Spot]:
+        return [spot for spot, is_own in self._stones.items() if not is_own]
+
+    def _is_beside(self, spot: Spot, others: list[Spot]) -> bool:
+        return any(self._apart(spot, other) == 1 for other in others)
+
     def _within(self, lines: int) -> list[Spot]:
         return [spot for spot in self._stones if self._gap(spot)[1] <= lines]
 
@@ -112,4 +129,5 @@ class _Surroundings:
         return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
     def _at(self, spot: Spot) -> tuple[Group]:
-        return (chain_group(self._position, [int(self._points[spot[1], spot[0]])]),)
+        position, point = self._position, int(self._points[spot[1], spot[0]])
+        return (chain_group(position, position.terms.grid.chain_at(position.stones, point), point),)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from adapters.games.coach import Lesson
+from adapters.games.go.ladder_reading import shown_ladder
 from adapters.games.go.outlook import Outlook, along
 from adapters.games.go.position import GoPosition
 from adapters.games.go.swing import SAME_FIGHT, Region, Shift, Swing
@@ -36,6 +37,14 @@ class Story:
 
     def is_answered_in(self, region: Region) -> bool:
         return self.reply is not None and self.reply < len(region) and bool(region[self.reply])
+
+    def ladder(self) -> Deed | None:
+        """The one that the map shows, unless a ladder has been told."""
+        if any(deed.name in ("ladder", "broken ladder", "failed escape") for deed in self.deeds):
+            return None
+        found = shown_ladder(self.line[:5], self.lesson.explanation.scores)
+        self.deeds += [found] if found else []
+        return found
 
     def settle(self, shifts: Iterable[Shift], *, for_mover: bool) -> None:
         """Notes the fate of these stones after the move."""

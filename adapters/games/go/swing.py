@@ -21,6 +21,8 @@ _PRESSURE = 0.3
 _DECISIVE = 0.9
 LIKELY, SURE = 0.3, 0.6
 """The ownership from which stones probably live or die, and from which they do."""
+_PLAIN = 0.8
+_AGREEMENT = 0.5
 FEW_STONES = 3
 """Fewer are often given up or left alone, so they are at stake only if their fate is sure both ways."""
 NEAR = 2.3
@@ -50,10 +52,12 @@ class Swing:
     """The point whose surroundings are compared."""
     gained: Board
     """The mover's ownership after the move."""
-    expected: Board
-    """And without it."""
     lost: Board
-    """And once the opponent has used that chance, with `answer`."""
+    """And without it, once the opponent has used that chance with `answer`."""
+    glance: Board
+    """The change before any answer or reading."""
+    lead: float | None = None
+    """And the change of the lead."""
     answer: int | None = None
 
     @cached_property
@@ -90,21 +94,39 @@ class Swing:
         """The stones whose fate goes the opponent's way without it."""
         return self._decided(self.lost <= -LIKELY)
 
-    @property
-    def is_in_doubt(self) -> bool:
-        """Whether a group may be at stake whose fate is not yet plain."""
-        turns = self._shifts(self.gained - self.lost >= _DECISIVE - NOTABLE)
-        return any(len(each.group.points) >= FEW_STONES and min(each.gained, -each.lost) < 0.8 for each in turns)
-
     @cached_property
     def change(self) -> Board:
-        """In the zone, by the more cautious of the two views of what happens without the move."""
-        change: Board = (self.gained - np.maximum(self.expected, self.lost)).clip(0) * self.zone
-        return change
+        """On the points in and around the zone, by the more cautious of the two views."""
+        region = self.position.terms.grid.distances([self.around, *np.flatnonzero(self.zone).tolist()]) <= NEAR
+        region[self.move : self.move + 1] = False
+        return min(self.glance * region, (self.gained - self.lost) * region, key=np.sum)
+
+    @property
+    def points(self) -> float:
+        return float(self.change.sum())
+
+    @property
+    def is_countable(self) -> bool:
+        """Whether the points here agree with the agent's own count of the whole board."""
+        return self.lead is None or self.lead * _AGREEMENT <= self.points <= (self.lead + 2) / _AGREEMENT
+
+    @property
+    def is_answer_in_doubt(self) -> bool:
+        """Whether stones change hands by the opponent's answer, although the agent did not see that coming."""
+        shifts = (*self.stakes, *self.forfeits)
+        return any(self.glance[list(each.group.points)].mean() < (each.gained - each.lost) / 2 for each in shifts)
+
+    def is_in_doubt(self, least: float) -> bool:
+        """Whether a group changes hands by this much, and its fate after the move is not yet plain."""
+        turns = self._shifts((self.gained - self.lost >= least) & (self.lost < NOTABLE))
+        return any(len(shift.group.points) >= FEW_STONES and shift.gained < _PLAIN for shift in turns)
 
     def shift(self, group: Group) -> Shift:
         points = list(group.points)
         return Shift(group, float(self.gained[points].mean()), float(self.lost[points].mean()))
+
+    def is_seen_at_once(self, shift: Shift) -> bool:
+        return bool(self.glance[list(shift.group.points)].mean() >= _PRESSURE)
 
     def is_own(self, shift: Shift) -> bool:
         return shift.group.colour == self.position.mover

@@ -54,6 +54,7 @@ class Deed(NamedTuple):
     text: str
     """It can follow "It", and has a `{}` for each of the first groups."""
     groups: tuple[Group, ...] = ()
+    is_sure: bool = True
 
     def as_motif(self, position: Goban) -> Motif:
         points = dict.fromkeys(position.move_name(point) for group in self.groups for point in group.points)
@@ -79,10 +80,17 @@ class Speaker:
     def _phrase(self, deed: Deed) -> str:
         groups = deed.groups[: deed.text.count("{}")]
         names = [group.words(self._position, counted=deed.name not in ("attack", "defence")) for group in groups]
-        if len(groups) == 1 and {*self._earlier, *self._named} == {frozenset(groups[0].points)}:
-            names = ["them" if len(groups[0].points) > 1 else "that stone"]
+        if len(groups) == 1:
+            is_plural = len(groups[0].points) > 1
+            meant = {points for points in self._earlier | self._named if (len(points) > 1) == is_plural}
+            if meant == {frozenset(groups[0].points)}:
+                names = ["them" if is_plural else "that stone"]
         self._named |= {frozenset(group.points) for group in groups}
         return deed.text.format(*names)
+
+
+def about_points(points: float) -> str:
+    return f"about {round(points) if points < 20 else 5 * round(points / 5)} points"
 
 
 def place(grid: Grid, weights: NDArray[np.float64]) -> str:
