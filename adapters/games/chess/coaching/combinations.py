@@ -6,13 +6,13 @@ import chess
 
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import balance, kind_words, king, man, profit, victim, worth
+from adapters.games.chess.material import kind_words, king, man, victim, worth
 from adapters.games.chess.motifs import Shape
 
 
 def combinations(line: Line, ply: int, end: int) -> Iterator[Trick]:
     """At one of the side's moves, in a line whose point is made after `end` plies."""
-    shapes = [*_hanging(line, ply), *_promotion(line, ply)]
+    shapes = [*_hanging(line, ply, end), *_promotion(line, ply)]
     if ply + 2 < end:
         for finder in (_in_between, _sacrifice, _attraction, _deflection, _removal):
             shapes += finder(line, ply)
@@ -24,32 +24,35 @@ def mate_pattern(line: Line) -> Trick | None:
     mated, checker = king(board, board.turn), chess.msb(board.checkers_mask())
     around, own = chess.BB_KING_ATTACKS[mated], board.occupied_co[board.turn]
     home = chess.BB_RANK_1 if board.turn else chess.BB_RANK_8
-    front = around & ~home
+    is_walled_in = home >> mated & 1 and not around & ~home & ~own and (around & board.pawns).bit_count() > 1
+    is_from_corner = chess.BB_CORNERS >> checker & 1 and chess.square_distance(mated, checker) < 3
     if board.knights >> checker & 1 and not around & ~own:
         name = "smothered mate"
-    elif home >> mated & 1 and board.checkers_mask() & home and (front & ~own).bit_count() < (front & own).bit_count():
-        if front & ~own and around >> checker & 1:
-            return None
+    elif is_walled_in and home >> checker & 1 and not is_from_corner:
         name = "back-rank mate"
     else:
         return None
     return Trick(len(line) - 1, Shape(name, (checker, mated), f"is a {name}"))
 
 
-def _hanging(line: Line, ply: int) -> Iterator[Shape]:
+def _hanging(line: Line, ply: int, end: int) -> Iterator[Shape]:
     board, move = line.boards[ply], line.moves[ply]
     if ply or (taken := victim(board, move)) is None or worth(board, taken) == 1:
         return
     is_free = not line.boards[1].is_attacked_by(not line.side, taken)
-    if is_free and not (line.is_recapture and line.debt >= worth(board, taken)):
+    is_kept = line.gained(end) >= worth(board, taken) - 2 or line.is_mate
+    is_owed = line.debt >= worth(board, taken) and line.is_recapture
+    if is_free and is_kept and not is_owed and (line.past or line.likely_debt != worth(board, taken)):
         text = f"takes the hanging {kind_words(board, taken)} on {chess.square_name(taken)}"
         yield Shape("hanging piece", (move.from_square, taken), text)
 
 
 def _promotion(line: Line, ply: int) -> Iterator[Shape]:
     if kind := (move := line.moves[ply]).promotion:
-        text = "promotes the pawn" if kind == chess.QUEEN else f"underpromotes to a {chess.piece_name(kind)}"
-        text += " with check" * (kind != chess.QUEEN and line.checks(ply))
+        text = "promotes the pawn"
+        # Deep in a line, an engine takes any piece if the choice makes no difference.
+        if kind != chess.QUEEN and (ply == 0 or (kind == chess.KNIGHT and line.checks(ply))):
+            text = f"underpromotes to a {chess.piece_name(kind)}{' with check' * line.checks(ply)}"
         yield Shape("promotion", (move.from_square, move.to_square), text)
 
 
@@ -57,14 +60,23 @@ def _in_between(line: Line, ply: int) -> Iterator[Shape]:
     """The side could take back at once, and first plays something that must be answered."""
     board, move, later = line.boards[ply], line.moves[ply], line.moves[ply + 2]
     square = later.to_square
-    if ply or not (line.checks(0) or line.takes(0)) or square in (move.to_square, line.moves[1].to_square):
+    if not (line.checks(ply) or line.takes(ply)) or square in (move.to_square, line.moves[ply + 1].to_square):
         return
-    if line.past:
+    if ply:
+        is_owed = line.takes(ply - 1) > 1 and line.checks(ply) and line.moves[ply - 1].to_square == square
+    elif line.past:
         is_owed = line.past[-1][1].to_square == square
-    else:  # A position without its game shows a recent capture only by the clock and the material.
-        is_owed = not board.halfmove_clock and balance(board, line.side) < 0 and worth(board, square) > 1
-    if is_owed and board.is_capture(later) and board.is_legal(later):
-        text = f"is an in-between move before the capture on {chess.square_name(square)}"
+    else:
+        is_owed = (
+            line.likely_debt > 0 and worth(board, square) > 1 and abs(line.likely_debt - worth(board, square)) <= 1
+        )
+    if (
+        is_owed
+        and not line.is_mate
+        and board.is_capture(later)
+        and any(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
+    ):
+        text = f"inserts an in-between move before the capture on {chess.square_name(square)}"
         yield Shape("in-between move", (move.from_square, move.to_square), text)
 
 
@@ -73,6 +85,8 @@ def _sacrifice(line: Line, ply: int) -> Iterator[Shape]:
     after, reply = line.boards[ply + 1], line.moves[ply + 1]
     taken = victim(after, reply)
     if taken is None or worth(after, taken) == 1 or line.gained(ply + 3) > min(-2, line.gained(ply) - 1):
+        return
+    if line.boards[ply].is_check() and not line.takes(ply):
         return
     is_exchange = worth(after, taken) == 5 and line.gained(ply + 3) - line.gained(ply) == -2 and line.takes(ply) == 3
     what = f"the {kind_words(after, taken)}" if taken == line.moves[ply].to_square else man(after, taken)
@@ -86,7 +100,7 @@ def _attraction(line: Line, ply: int) -> Iterator[Shape]:
     if not line.is_taken(ply) or worth(board, square) < 5 or follow_up == square:
         return
     is_hit = square in line.boards[ply + 3].attacks(follow_up)
-    if is_hit and (board.kings >> square & 1 or line.fall(ply + 3, square) == ply + 4):
+    if is_hit and (board.kings >> square & 1 or (line.fall(ply + 3, square) == ply + 4 and line.takes(ply + 2) < 3)):
         text = f"lures the {kind_words(board, square)} to {chess.square_name(square)} (attraction)"
         yield Shape("attraction", (line.moves[ply + 1].from_square, square), text)
 
@@ -97,17 +111,19 @@ def _deflection(line: Line, ply: int) -> Iterator[Shape]:
     before, after, square = line.boards[ply + 1], line.boards[ply + 3], blow.to_square
     if not (line.is_taken(ply) or line.checks(ply)) or square in (reply.to_square, move.to_square):
         return
-    is_decisive = line.takes(ply + 2) or (line.is_mate and line.is_taken(ply))
     guard, post = reply.from_square, square
+    is_king = before.kings >> guard & 1
+    is_decisive = line.takes(ply + 2) or (line.is_mate and line.is_taken(ply) and not is_king)
+
     if blow.promotion and blow.from_square in before.attacks(guard) and square not in before.attacks(guard):
         post = blow.from_square
     elif chess.between(blow.from_square, square) >> guard & 1:
         return  # He stood in the way, which is a skewer.
     if is_decisive and post in before.attacks(guard) and square not in after.attacks(reply.to_square):
         name = chess.square_name(post)
-        if line.is_taken(ply) and profit(line.boards[ply], move) >= 0 and line.takes(ply) > 1:
+        if line.is_taken(ply) and line.takes(ply) >= max(3, worth(before, move.to_square)):
             text = f"overloads {man(before, guard)}, which cannot both take back and guard {name}"
-            yield Shape("overload", (guard, move.to_square, post), text)
+            yield from [Shape("overload", (guard, move.to_square, post), text)] * (not is_king)
         else:
             text = f"draws {man(before, guard)} away from guarding {name} (deflection)"
             yield Shape("deflection", (guard, reply.to_square, post), text)
@@ -118,5 +134,10 @@ def _removal(line: Line, ply: int) -> Iterator[Shape]:
     guard, square = victim(board, move), blow.to_square
     if guard is None or square == move.to_square or square not in board.attacks(guard) or not line.is_taken(ply):
         return
-    if board.color_at(square) == (not line.side) and line.takes(ply + 2) and not line.is_taken(ply + 2):
+    if (
+        board.color_at(square) == (not line.side)
+        and line.takes(ply + 2)
+        and not line.is_taken(ply + 2)
+        and line.takes(ply) > 1
+    ):
         yield Shape("capturing the defender", (guard, square), f"removes the defender of {man(board, square)}")

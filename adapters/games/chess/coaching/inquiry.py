@@ -21,6 +21,7 @@ _PAWN_SLOPE = math.log(human_chance(1) / human_chance(-1))
 _SURE = 0.995
 _ENOUGH_PLIES, _MOST_PLIES = 7, 15
 _EXTENSIONS = 4
+_DEEPER = 15
 _CAPTURES_RECALLED = 8
 
 
@@ -56,6 +57,11 @@ class Inquiry:
         answers = dict(zip(requests, self._lesson.search(list(requests.values())), strict=True)) if requests else {}
         return [answers.get(index) for index in range(len(questions))]
 
+    def second_look(self, line: Line) -> Line:
+        """The same first move, with the line of a deeper search."""
+        found = self.search([(line.boards[1], None)], _DEEPER)[0]
+        return line.continued(1, found.line) if found else line
+
     def free_move(self, board: chess.Board) -> tuple[Line | None, int | None]:
         """What the other side would do if the side to move could pass, and its count of moves to mate."""
         found = self.search([(start := passed(board), None)])[0]
@@ -73,7 +79,9 @@ class Inquiry:
         return line
 
 
-def _latest_captures(history: ChessHistory) -> list[Step]:
+def _latest_captures(history: ChessHistory) -> list[Step] | None:
+    if not history.moves:
+        return None
     board, steps = validity.read_board(history.fen, chess960=history.chess960), list[Step]()
     for name in history.moves:
         board.push(chess.Move.from_uci(name))

@@ -1,5 +1,6 @@
 """A line of play, and what it comes to by the rules: mate, a draw, or material."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -8,32 +9,38 @@ from typing import NamedTuple, Self
 
 import chess
 
-from adapters.games.chess.material import balance, greatest_risk, played, spoils_words, takings, victim
+from adapters.games.chess.material import WORTH, balance, greatest_risk, played, spoils_words, takings, victim
 from adapters.games.chess.moves import line_words
 
 Step = tuple[chess.Board, chess.Move]
 """A move, and the board before it."""
 
-_HORIZON = 11
-_QUIET_MOVES = 2
+_HORIZON, _PROMOTION_HORIZON = 13, 9
+_QUIET_MOVES = 3
 """A gain that takes more plies, or more moves without a check or capture, is a prospect and no outcome."""
 _HELD_FOR = 5
-_COST_OF_A_PLY = 0.3
-"""In pawns. A longer line is told only for a clearly greater gain."""
+_COST_OF_A_PLY, _COST_OF_A_QUIET_MOVE, _COST_OF_A_LOOSE_END = 0.1, 0.25, 1.0
+"""Against the logarithm of the gain: a longer line is told only for a clearly greater one."""
 
 
 class Gain(NamedTuple):
     plies: int
     pawns: int
+    """Less what the side had just lost, if it `takes_back`."""
+    takes_back: bool
 
 
 class Line:
     """Everything is seen from the side that moves first."""
 
-    def __init__(self, board: chess.Board, names: Iterable[str], value: float, past: Sequence[Step] = ()) -> None:
-        """`value` is the agent's, in pawns. `past` holds the captures that led here without a pause."""
+    is_answer = False
+
+    def __init__(
+        self, board: chess.Board, names: Iterable[str], value: float, past: Sequence[Step] | None = ()
+    ) -> None:
+        """`value` is the agent's, in pawns. `past` holds the captures that led here without a pause, if known."""
         self.boards, self.moves, self.names = [board], list[chess.Move](), list[str]()
-        self.side, self.value, self.past = board.turn, value, tuple(past)
+        self.side, self.value, self.past, self._knows_past = board.turn, value, tuple(past or ()), past is not None
         with suppress(ValueError):
             for name in names:
                 if not (move := self.boards[-1].parse_uci(name)):
@@ -46,14 +53,19 @@ class Line:
         return len(self.moves)
 
     def continued(self, plies: int, names: Iterable[str]) -> Self:
-        return type(self)(self.boards[0], [*self.names[:plies], *names], self.value, self.past)
+        found = type(self)(
+            self.boards[0], [*self.names[:plies], *names], self.value, self.past if self._knows_past else None
+        )
+        found.is_answer = self.is_answer
+        return found
 
     def answer(self) -> Self:
-        """The rest of the line from the opponent's side, who owes whatever the first move took."""
-        past = [(self.boards[0], self.moves[0])] if self.takes(0) else []
-        if past and self.is_recapture:
-            past[:0] = self.past
-        return type(self)(self.boards[1], self.names[1:], -self.value, past)
+        """The rest of the line from the opponent's side, who first has to make up for whatever the move took."""
+        found = type(self)(
+            self.boards[1], self.names[1:], -self.value, [(self.boards[0], self.moves[0])] * bool(self.takes(0))
+        )
+        found.is_answer = True
+        return found
 
     def words(self, plies: int = 1, start: int = 0) -> str:
         return line_words(self.boards[start], self.names[start : start + plies])
@@ -63,6 +75,9 @@ class Line:
 
     def checks(self, ply: int) -> bool:
         return ply < len(self) and self.boards[ply + 1].is_check()
+
+    def is_forcing(self, ply: int) -> bool:
+        return self.takes(ply) > 0 or self.checks(ply)
 
     def is_taken(self, ply: int) -> bool:
         """Whether the reply takes the man that has just moved."""
@@ -85,6 +100,11 @@ class Line:
     def debt(self) -> int:
         """What the side has lost in the captures that led here."""
         return balance(self.past[0][0], self.side) - self._balances[0] if self.past else 0
+
+    @property
+    def likely_debt(self) -> int:
+        """A position without its game shows a recent capture only by its clock and its material."""
+        return self.debt if self._knows_past or self.boards[0].halfmove_clock else max(0, -self._balances[0])
 
     @cached_property
     def is_mate(self) -> bool:
@@ -110,15 +130,24 @@ class Line:
     @cached_property
     def gain(self) -> Gain | None:
         """The material that the side wins and keeps, and how many plies show it."""
-        found, quiet = [], 0
+        found, quiet = dict[Gain, float](), 0
+        avenged = None if not self.past else 0 if self.is_answer else self.fall(0, self.past[-1][1].to_square)
         for ply in range(min(len(self), _HORIZON)):
+            if ply >= _PROMOTION_HORIZON and self.moves[ply].promotion:
+                break
             if not self.takes(ply):
                 quiet += ply % 2 == 0 and not self.checks(ply) and not self._is_forced_or_a_run(ply)
-            elif quiet <= _QUIET_MOVES and (pawns := self.gained(ply + 1)) > 0 and not self.is_taken(ply):
-                held = self.held(ply + 1)
+            elif (pawns := self.gained(ply + 1)) > 0 and quiet < _QUIET_MOVES + (pawns > 1) and not self.is_taken(ply):
+                held, takes_back = self.held(ply + 1), avenged is not None and avenged <= ply
                 if held >= pawns - (pawns >= 3) - (pawns >= 5):
-                    found.append(Gain(ply + 1, held))
-        return max(found, key=lambda gain: gain.pawns - _COST_OF_A_PLY * gain.plies, default=None)
+                    gain = Gain(ply + 1, held - self.debt * takes_back, takes_back)
+                    is_loose = ply % 2 == 0 and self.takes(ply + 1) > 1
+                    cost = _COST_OF_A_PLY * ply + _COST_OF_A_QUIET_MOVE * quiet + _COST_OF_A_LOOSE_END * is_loose
+                    cost += _COST_OF_A_PLY * (ply - min((g.plies for g in found if g.pawns >= 3), default=ply))
+                    promoted = sum(WORTH[move.promotion] for move in self.moves[1 : ply + 1][1::2])
+                    cost += _COST_OF_A_LOOSE_END * (ply == 0 and avenged == 2)
+                    found[gain] = math.log(1 + max(0, gain.pawns - promoted / 2)) - cost
+        return max(found, key=found.__getitem__, default=None)
 
     def spoils(self, plies: int, *, with_past: bool) -> str:
         """What changes hands, in words. A pawn that is taken as it promotes counts as a pawn."""

@@ -1,24 +1,31 @@
 """What a line achieves by force, and the tactics that it takes."""
 
-from collections.abc import Iterable
-from itertools import groupby
 from typing import Literal, NamedTuple
+
+import chess
 
 from adapters.games.chess.coaching.combinations import combinations, mate_pattern
 from adapters.games.chess.coaching.inquiry import Inquiry
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick, confirmed, geometry
-from adapters.games.chess.material import listed
+from adapters.games.chess.material import balance
 
 _SHOWN_MATE = 6
 """In moves. Of a longer mate only the start is shown."""
-_DRAWN = 0.3
+_DRAWN, _ATTACK = 0.3, 2.5
+"""In pawns."""
 _PLIES_TO_A_DRAW = 9
-_TRICKS_TOLD = 3
+_TRICKS_TOLD, _TRICKS_WITHIN = 3, 5
+"""A tactic that comes after so many plies is not the point of the first move."""
+_BY_IMPORTANCE = (
+    *("in-between move", "hanging piece", "sacrifice", "fork", "double check", "discovered attack", "skewer"),
+    *("trapped piece", "attraction", "pin", "deflection", "promotion", "overload", "capturing the defender"),
+    "double attack",
+)
 
 
 class Outcome(NamedTuple):
-    kind: Literal["mate", "stalemate", "perpetual check", "dead draw", "material"]
+    kind: Literal["mate", "stalemate", "perpetual check", "dead draw", "material", "attack"]
     line: Line
     plies: int
     size: int = 0
@@ -27,15 +34,29 @@ class Outcome(NamedTuple):
 
     @property
     def words(self) -> str:
-        return self.line.words(self.plies)
+        return self.words_from(0)
+
+    def words_from(self, ply: int) -> str:
+        is_cut = self.kind == "mate" and not self.line.boards[-1].is_checkmate()
+        return self.line.words(self.plies - ply, ply) + " and so on" * is_cut
+
+    @property
+    def is_far(self) -> bool:
+        """Whether the opponent has choices on the way that a short search may get wrong."""
+        return self.plies > 6 or (self.plies > 3 and not all(map(self.line.is_forcing, range(0, self.plies, 2))))
+
+    @property
+    def counts_past(self) -> bool:
+        """A pawn that was lost before the line is not worth a mention beside a piece."""
+        return self.takes_back and (self.line.is_answer or self.line.debt > 1 or self.size < 2)
 
     @property
     def spoils(self) -> str:
-        return self.line.spoils(self.plies, with_past=self.takes_back)
+        return self.line.spoils(self.plies, with_past=self.counts_past)
 
     @property
     def promotes(self) -> bool:
-        return self.line.promotion(self.plies) is not None
+        return self.kind == "material" and self.line.promotion(self.plies) is not None
 
 
 def outcome_of(inquiry: Inquiry, line: Line, mate: int | None) -> Outcome | None:
@@ -47,18 +68,26 @@ def outcome_of(inquiry: Inquiry, line: Line, mate: int | None) -> Outcome | None
         whole = inquiry.played_out(line, plies) if mate <= _SHOWN_MATE and not line.is_mate else line
         if whole.is_mate and len(whole) == plies and mate <= _SHOWN_MATE:
             return Outcome("mate", whole, plies, mate)
-        return Outcome("mate", line.continued(min(plies - 1, 5), ()), min(plies - 1, 5), mate)
+        start = line.continued(min(plies - 2, 5), ())
+        return Outcome("mate", start, len(start), mate)
     if any(line.takes(ply) or line.checks(ply) for ply in range(len(line))) or len(line) < 3:
         line = inquiry.played_out(line)
-    return _draw(line) or material(line)
+    gain = material(line)
+    return _draw(line) or (gain if gain and gain.size > 1 else _attack(line) or gain)
 
 
 def material(line: Line) -> Outcome | None:
-    if not (gain := line.gain):
+    return line.gain and Outcome("material", line, *line.gain)
+
+
+def _attack(line: Line) -> Outcome | None:
+    """The king is chased, and the side stands far better than its material."""
+    plies = min(_TRICKS_WITHIN, len(line))
+    checks = sum(map(line.checks, range(0, plies, 2)))
+    if checks < 2 or not line.is_forcing(0) or not line.boards[plies].pieces_mask(chess.QUEEN, line.side):
         return None
-    fall = line.fall(0, line.past[-1][1].to_square) if line.past else None
-    takes_back = fall is not None and fall < gain.plies
-    return Outcome("material", line, gain.plies, gain.pawns - line.debt * takes_back, takes_back)
+    is_strong = line.value >= max(0, balance(line.boards[0], line.side) + 1) + _ATTACK
+    return Outcome("attack", line, plies) if is_strong else None
 
 
 def _draw(line: Line) -> Outcome | None:
@@ -75,21 +104,32 @@ def _draw(line: Line) -> Outcome | None:
 def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
     """In the order of play, with one of each name at most."""
     line, end = outcome.line, outcome.plies
-    if outcome.kind != "material" and not line.is_mate:
+    if outcome.kind not in ("material", "attack") and not line.is_mate:
         return []
-    if outcome.kind == "material" and line.is_mate:  # The agent has not counted that mate, so it is not told.
+    if outcome.kind != "mate" and line.is_mate:  # The agent has not counted that mate, so it is not told.
         line = line.continued(len(line) - 1, ())
     found: dict[str, Trick] = {}
-    for ply in range(0, min(end, len(line)), 2):
-        for trick in (*combinations(line, ply, end), *geometry(line, ply, end)):
-            found.setdefault(trick.shape.name, trick)
-    if "fork" in found or len(found) > 1:
+    for ply in range(0, min(end, len(line), _TRICKS_WITHIN), 2):
+        here = {trick.shape.name: trick for trick in (*geometry(line, ply, end), *combinations(line, ply, end))}
+        for name, trick in here.items():
+            if not any(_covers(other, trick) for other in here.values()):
+                found.setdefault(name, trick)
+    if len(found) > 1:
         found.pop("double attack", None)
-    tricks = confirmed(inquiry, line, list(found.values()))[:_TRICKS_TOLD]
+    tricks = sorted(confirmed(inquiry, line, end, list(found.values())), key=_rank)[:_TRICKS_TOLD]
+    tricks.sort(key=lambda trick: trick.ply)
     return [*tricks, *filter(None, [mate_pattern(line)])] if line.is_mate else tricks
 
 
-def clauses(line: Line, tricks: Iterable[Trick]) -> list[str]:
-    """Such as "13.Nf7+ forks the king and the queen on d8", one for each move."""
-    moves = groupby(tricks, lambda trick: trick.ply)
-    return [f"{line.words(1, ply)} {listed([trick.shape.text for trick in group])}" for ply, group in moves]
+def _rank(trick: Trick) -> int:
+    return _BY_IMPORTANCE.index(trick.shape.name)
+
+
+def _covers(trick: Trick, lesser: Trick) -> bool:
+    """Whether two tactics of one move win the same man, so that the second adds nothing."""
+    names, squares = (trick.shape.name, lesser.shape.name), lesser.shape.squares
+    if names == ("fork", "deflection"):
+        return squares[2] in trick.shape.squares
+    if names[1] != "pin" or names[0] == "pin":
+        return False
+    return lesser.ply > 0 or (names[0] in ("fork", "discovered attack") and squares[1] in trick.shape.squares[1:])

@@ -42,7 +42,7 @@ def pawn_remarks(line: Line) -> Iterator[Remark]:
         yield Remark(4 + rank / 4, "passed pawn", f"pushes the passed pawn{distance}")
     yield from _breaks(after, goal, side)
     if makes_luft(line) and (before.rooks | before.queens) & before.occupied_co[not side] and rank == 3:
-        yield Remark(3.4, "king", "gives the king an escape square (luft)")
+        yield Remark(3.4, "defence", "gives the king an escape square (luft)")
     if CENTRE >> goal & 1 and not is_endgame(before):
         yield Remark(4.2, "space", "takes space in the centre" if rank == 5 else "stakes a claim in the centre")
     elif (held := after.attacks(goal) & CENTRE & ~after.occupied) and not is_endgame(before):

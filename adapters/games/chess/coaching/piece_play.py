@@ -50,7 +50,7 @@ def piece_remarks(line: Line) -> Iterator[Remark]:
     if CENTRE >> goal & 1 and not CENTRE >> source & 1:
         yield Remark(3.2, "post", f"centralises the {name}")
     if _joins_attack(before, after, move):
-        yield Remark(3.8, "attack", f"brings the {name} into the attack on the king")
+        yield Remark(3.8, "threat", f"brings the {name} into the attack on the king")
     if (new := scope(after, goal)) >= (old := scope(before, source)) + 3:
         yield Remark(2.4, "post", f"makes the {name} more active: it reaches {new} squares instead of {old}")
     if _are_rooks_connected(after, side) and not _are_rooks_connected(before, side) and kind != chess.ROOK:
@@ -68,7 +68,7 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
             how = " to the long diagonal"
         elif name == "bishop" and (weak := after.attacks(goal) & after.pawns & (chess.BB_F7 if side else chess.BB_F2)):
             how = f" with an eye on {chess.square_name(weak.pop())}"
-        yield Remark(5, "post", f"develops the {name}{how}")
+        yield Remark(5, "development", f"develops the {name}{how}")
         if _may_castle(after, side) and not _may_castle(before, side):
             yield Remark(3.7, "plan", "clears the way for castling")
     elif is_outpost(after, goal, side):
@@ -113,6 +113,8 @@ def _rook_remarks(line: Line) -> Iterator[Remark]:
         else:
             verb = "contests" if state == "open" and file & after.pieces_mask(chess.ROOK, not side) else "takes"
             yield Remark(4.8 if state == "open" else 4.2, "file", f"{verb} the {state} {name}-file with the rook")
+    elif any(after.attacks_mask(pawn) & pawns_of(after, not side) for pawn in after.attacks(goal) & file & after.pawns):
+        yield Remark(4.5, "file", f"puts the rook on the {name}-file, which a pawn trade can open")
     elif facing := file & after.pieces_mask(chess.QUEEN, not side):
         yield Remark(2.9, "file", f"lines the rook up with {man(after, chess.msb(facing))}")
     elif name in "de" and rank_of(goal, side) == 1 and file_name(source) not in "de" and not is_endgame(before):
@@ -120,10 +122,8 @@ def _rook_remarks(line: Line) -> Iterator[Remark]:
 
 
 def _castling(line: Line) -> Iterator[Remark]:
-    joins = _are_rooks_connected(line.boards[1], line.side)
-    yield Remark(
-        6, "king", f"takes the king out of the centre and {'connects the rooks' if joins else 'frees the rook'}"
-    )
+    rooks = "connects the rooks" if _are_rooks_connected(line.boards[1], line.side) else "brings the rook into play"
+    yield Remark(6, "king", f"gets the king out of the centre and {rooks}")
 
 
 def _king_remarks(line: Line) -> Iterator[Remark]:

@@ -18,7 +18,7 @@ class Remark(NamedTuple):
 def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
     topics: dict[str, Remark] = {}
     for remark in sorted(remarks, key=lambda remark: -remark.weight):
-        topics.setdefault(remark.topic, remark)
+        topics.setdefault("defence" if remark.topic == "parry" else remark.topic, remark)
     chosen = list(topics.values())[:count]
     return chosen[:1] + [remark for remark in chosen[1:] if remark.weight >= _WORTH_A_SECOND]
 

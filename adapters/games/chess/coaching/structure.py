@@ -130,6 +130,8 @@ def lasting_changes(line: Line, rival: Line | None, favoured: chess.Color) -> It
     for feature in _FEATURES:
         side = favoured if feature.is_asset else not favoured
         old = feature.find(start, side)
+        if feature.topic == "shelter" and king(start, side) != king(line.boards[min(len(line), 2)], side):
+            continue
 
         def is_new(board: chess.Board, feature: _Feature = feature, side: bool = side, had: int = len(old)) -> bool:
             return len(feature.find(board, side)) > had

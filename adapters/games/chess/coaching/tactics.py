@@ -25,16 +25,22 @@ class Trick(NamedTuple):
 
 def geometry(line: Line, ply: int, end: int) -> Iterator[Trick]:
     """At one of the side's moves, in a line whose point is made after `end` plies."""
-    finders = (_discoveries, _pins) if line.is_mate else (_forks, _discoveries, _skewers, _pins, _traps)
+    finders = (_discoveries, _pins) if line.is_mate else (_forks, _discoveries, _skewers, _pins, traps)
     for finder in finders:
         yield from finder(line, ply, end)
 
 
-def confirmed(inquiry: Inquiry, line: Line, tricks: Sequence[Trick]) -> list[Trick]:
+def confirmed(inquiry: Inquiry, line: Line, end: int, tricks: Sequence[Trick]) -> list[Trick]:
     """Without those that can be lifted while the move stays as good. Where no edit lifts one, the line must do."""
     lifted = {trick: board for trick in tricks if (board := _lifted(line, trick))}
     answers = inquiry.search([(board, line.moves[trick.ply]) for trick, board in lifted.items()])
-    idle = [t for t, found in zip(lifted, answers, strict=True) if found and pawns(found) > line.value - _REAL_DROP]
+    idle = []
+    for (trick, board), found in zip(lifted.items(), answers, strict=True):
+        if found and pawns(found) > line.value - _REAL_DROP:
+            # The edit may do the opponent some other harm, so the move must also win what it won.
+            gain = Line(board, found.line, pawns(found)).gain
+            if trick.shape.name == "pin" or (gain and gain.pawns >= line.gained(end) - line.gained(trick.ply)):
+                idle.append(trick)
     return [trick for trick in tricks if trick not in idle]
 
 
@@ -70,7 +76,11 @@ def _forks(line: Line, ply: int, end: int) -> Iterator[Trick]:
         _, first, second = shape.squares
         if shape.name != "fork" and line.gained(end) - line.gained(ply + 1) > 2 and not _falls(line, ply, first, end):
             continue
-        if _falls(line, ply, first, end) or _falls(line, ply, second, end):
+        if line.is_taken(ply) and shape.name == "fork" and ply + 2 < end:  # Material is given up to be rid of it.
+            if line.takes(ply + 2) > worth(after, hunter) and line.moves[ply + 2].to_square == hunter:
+                yield Trick(ply, shape)
+                return
+        elif _falls(line, ply, first, end) or _falls(line, ply, second, end):
             spared = second if _falls(line, ply, first, end) else first
             yield Trick(ply, shape, None if after.pawns >> spared & 1 else spared)
             return
@@ -79,8 +89,8 @@ def _forks(line: Line, ply: int, end: int) -> Iterator[Trick]:
 def _skewers(line: Line, ply: int, end: int) -> Iterator[Trick]:
     after, hunter = line.boards[ply + 1], line.moves[ply].to_square
     for shape in motifs.line_ups(after, hunter):
-        _, front, back = shape.squares
-        if shape.name == "skewer" and _falls(line, ply, back, end) and not after.pawns >> front & 1:
+        back = shape.squares[2]
+        if shape.name == "skewer" and _falls(line, ply, back, end) and worth(after, back) > 1:
             taking = line.moves[line.fall(ply + 1, back) or 0]
             if (taking.from_square, taking.to_square) == (hunter, back):
                 yield Trick(ply, shape)
@@ -91,16 +101,15 @@ def _discoveries(line: Line, ply: int, end: int) -> Iterator[Trick]:
     for shape in motifs.discoveries(before, move, after):
         hunter, target = shape.squares
         if len(after.checkers()) > 1 and hunter in after.checkers():
-            text = f"gives double check, with a discovered check from {man(after, hunter)}"
-            yield Trick(ply, Shape("double check", (hunter, target), text))
+            yield Trick(ply, Shape("double check", (hunter, target), "gives double check"))
         elif after.kings >> target & 1:
             yield Trick(ply, shape)
-        elif line.is_mate or ply + 2 >= min(len(line), end):
+        elif ply + 2 >= min(len(line), end):
             continue
         elif (line.moves[ply + 2].from_square, line.moves[ply + 2].to_square) == shape.squares:
             if line.moves[ply + 1].to_square != target:
                 yield Trick(ply, shape)
-        elif worth(after, target) > 1 and motifs.is_prey(after, hunter, target):
+        elif not line.is_mate and worth(after, target) > 1 and motifs.is_prey(after, hunter, target):
             is_cashed = _falls(line, ply, target, end) or line.moves[ply + 2].from_square == move.to_square
             yield from [Trick(ply, shape, target)] * is_cashed
 
@@ -110,23 +119,27 @@ def _pins(line: Line, ply: int, end: int) -> Iterator[Trick]:
     goal = move.to_square
     for shape in motifs.pins(after, line.side):
         hunter, front, back = shape.squares
-        is_absolute, stuck = bool(after.kings >> back & 1), f"{man(after, front)} to {man(after, back)}"
-        if line.is_mate and not is_absolute:
+        is_absolute = bool(after.kings >> back & 1)
+        if not is_absolute and (
+            line.is_mate or worth(after, back) < (5 if hunter == goal or line.is_taken(ply) else 9)
+        ):
             continue
         reach = after.attacks_mask(front) & ~chess.ray(hunter, back)
         is_bold = worth(after, goal) > worth(after, front) or not after.is_attacked_by(line.side, goal)
         is_bold |= bool(line.takes(ply)) or line.checks(ply)
         if reach >> goal & 1 and is_bold and line.fall(ply + 1, goal) != ply + 1 and not after.kings >> goal & 1:
-            text = f"uses the pin of {stuck}, which keeps it from taking on {chess.square_name(goal)}"
+            text = f"uses the pin that stops {man(after, front)} from taking on {chess.square_name(goal)}"
             yield Trick(ply, shape._replace(text=text), None if line.is_mate else back)
         elif line.is_mate:
             if line.checks(ply) and _could_block(after, front, goal):
-                yield Trick(ply, shape._replace(text=f"uses the pin of {stuck}, which keeps it from blocking"))
-        elif _falls(line, ply, front, end) or (_falls(line, ply, back, end) and _leaves(line, ply, front)):
+                yield Trick(ply, shape._replace(text=f"uses the pin that stops {man(after, front)} from blocking"))
+        elif (line.fall(ply + 1, front) or end) < end or (_falls(line, ply, back, end) and _leaves(line, ply, front)):
             if hunter == goal and not (after.pawns >> front & 1 and not is_absolute and line.gained(end) > 2):
                 yield Trick(ply, shape, back)
+            elif line.is_taken(ply) and _leaves(line, ply, front) and line.fall(ply + 1, back) == ply + 2:
+                yield Trick(ply, shape._replace(text=f"exploits the pin of {man(after, front)} to {man(after, back)}"))
             elif front in after.attacks(goal) and front not in before.attacks(move.from_square):
-                text = f"attacks {man(after, front)}, which is pinned to {man(after, back)}"
+                text = f"attacks the pinned {man(after, front).removeprefix('the ')}"
                 yield Trick(ply, shape._replace(text=text), back)
 
 
@@ -139,13 +152,15 @@ def _could_block(board: chess.Board, square: chess.Square, checker: chess.Square
     return any(board.generate_pseudo_legal_moves(chess.BB_SQUARES[square], path))
 
 
-def _traps(line: Line, ply: int, end: int) -> Iterator[Trick]:
+def traps(line: Line, ply: int, end: int) -> Iterator[Trick]:
     after = line.boards[ply + 1]
     if after.is_check():
         return
     for square in chess.scan_forward(after.occupied_co[after.turn] & ~after.pawns & ~after.kings):
-        if not _falls(line, ply, square, end) or after.is_pinned(after.turn, square) or not risk(after, square):
+        if not _falls(line, ply, square, end) or after.is_pinned(after.turn, square) or risk(after, square) < 2:
             continue
-        if all(profit(after, flight) < 0 for flight in after.generate_legal_moves(chess.BB_SQUARES[square])):
+        flights = [move for move in after.generate_legal_moves(chess.BB_SQUARES[square]) if profit(after, move) >= 0]
+        # A last flight is no way out if the opponent would rather give the piece up on the spot.
+        if not flights or (len(flights) == 1 and _leaves(line, ply, square) and line.moves[ply + 1] not in flights):
             hunter = min(after.attackers(line.side, square), key=lambda attacker: worth(after, attacker))
             yield Trick(ply, Shape("trapped piece", (hunter, square), f"traps {man(after, square)}"))

@@ -1,10 +1,11 @@
 """An outcome and its tactics, as sentences."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from adapters.games.chess.coaching.outcome import Outcome, clauses
+from adapters.games.chess.coaching.outcome import Outcome
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import balance, listed
+from adapters.games.chess.material import listed, man, victim
 from adapters.games.chess.validity import side_name
 
 _DRAWS = {
@@ -16,64 +17,79 @@ _DRAWS = {
 
 def achievement(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, counts: bool = True) -> list[str]:
     """What the line's first move brings its side. `counts` is false if the verdict has given the length of a mate."""
-    line, shown = outcome.line, f": {outcome.words}" * (outcome.plies > 1)
+    shown = f": {outcome.words}" * (outcome.plies > 1)
     if outcome.kind in _DRAWS:
         return [f"{subject} draws by {_DRAWS[outcome.kind]}{shown}."]
     if outcome.kind == "mate":
         pattern, tricks = _pattern(tricks)
         count = f" in {outcome.size}" * counts
-        if outcome.plies == 1 and line.is_mate:
+        if outcome.size == 1:
             how = listed([trick.shape.text for trick in tricks])
             return [f"{subject} is mate{count}{pattern}{how and ': it '}{how}."]
-        rest = "" if line.is_mate else " and so on"
-        shown = shown if line.is_mate or (outcome.plies > 1 and len(line) > 1) else (rest := "")
-        return [f"{subject} forces mate{count}{pattern}{shown}{rest}.", *_how(outcome, tricks)]
-    first = [trick for trick in tricks if trick.ply == 0]
-    if outcome.plies == 1 and first and first[0].shape.name == "hanging piece" and not outcome.takes_back:
-        return [f"{subject} {listed([trick.shape.text for trick in first])}."]
-    lead = [trick for trick in first if trick.shape.name != "promotion"][:1]
+        return [f"{subject} forces mate{count}{pattern}{shown}.", *_how(outcome, tricks)]
+    lead = [trick for trick in tricks if trick.ply == 0 and trick.shape.name != "promotion"][:1]
     deeds = [trick.shape.text for trick in lead]
-    promotion = [trick for trick in tricks if trick.shape.name == "promotion" and outcome.promotes]
-    result = promotion[0].shape.text if promotion else _result(outcome)
-    if promotion and outcome.spoils and " for " not in outcome.spoils and line.gained(outcome.plies) > 9:
-        result += f" and wins {outcome.spoils}"
+    is_all = (
+        lead and lead[0].shape.name == "hanging piece" and outcome.line.takes(0) >= outcome.line.gained(outcome.plies)
+    )
+    if not is_all or outcome.promotes or outcome.counts_past:
+        deeds.append(_result(outcome, tricks))
     joint = ", and " if any(mark in text for text in deeds for mark in (" and ", ",")) else " and "
-    rest_of_tricks = [trick for trick in tricks if trick not in (*lead, *promotion)]
-    return [f"{subject} {joint.join([*deeds, result])}{shown}.", *_how(outcome, rest_of_tricks)]
+    rest = [
+        trick for trick in tricks if trick not in lead and not (trick.shape.name == "promotion" and outcome.promotes)
+    ]
+    return [f"{subject} {joint.join(deeds)}{shown}.", *_how(outcome, rest)]
 
 
-def punishment(outcome: Outcome, tricks: Sequence[Trick], *, was_threatened: bool, counts: bool) -> list[str]:
+def punishment(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, counts: bool = True) -> list[str]:
     """What a move allows. The outcome's line starts with the reply."""
     line, opponent = outcome.line, side_name(outcome.line.side)
-    opening = "It does not stop the threat, and" if was_threatened else "It"
     if outcome.kind in _DRAWS:
-        return [f"It lets {opponent} draw by {_DRAWS[outcome.kind]}: {outcome.words}."]
+        return [f"{subject} lets {opponent} draw by {_DRAWS[outcome.kind]}: {outcome.words}."]
     if outcome.kind == "mate":
         pattern, tricks = _pattern(tricks)
-        count, rest = f" in {outcome.size}" * counts, "" if line.is_mate else " and so on"
-        opening = "It does not stop the threat: " * was_threatened
-        return [f"{opening}{opponent} mates{count} with {outcome.words}{rest}{pattern}.", *_how(outcome, tricks)]
+        count = f" in {outcome.size}" * counts
+        return [f"{subject} lets {opponent} mate{count} with {outcome.words}{pattern}.", *_how(outcome, tricks)]
+    if outcome.kind == "attack":
+        return [f"{subject} gives {opponent} a strong attack on the king: {outcome.words}.", *_how(outcome, tricks)]
     if outcome.promotes:
-        rest_of_tricks = [trick for trick in tricks if trick.shape.name != "promotion"]
-        return [f"It lets {opponent} promote a pawn: {outcome.words}.", *_how(outcome, rest_of_tricks)]
-    if tricks and tricks[0].shape.name == "hanging piece":
-        piece = tricks[0].shape.text.removeprefix("takes the hanging ")
-        first = f"It leaves the {piece} hanging, and loses {outcome.spoils} to {outcome.words}."
-        if outcome.plies == 1 and not outcome.takes_back:
-            first = f"It leaves the {piece} hanging: {outcome.words} takes it for nothing."
-        return [first, *_how(outcome, tricks[1:])]
-    return [f"{opening} loses {outcome.spoils} to {outcome.words}.", *_how(outcome, tricks)]
+        rest = [trick for trick in tricks if trick.shape.name != "promotion"]
+        return [f"{subject} lets {opponent} promote a pawn: {outcome.words}.", *_how(outcome, rest)]
+    if outcome.plies == 1 and tricks and tricks[0].shape.name == "hanging piece" and not outcome.takes_back:
+        return [f"{subject} leaves {man(line.boards[0], line.moves[0].to_square)} hanging: {outcome.words} wins it."]
+    return [f"{subject} loses {outcome.spoils} to {outcome.words}.", *_how(outcome, _without_hanging(tricks))]
 
 
-def _result(outcome: Outcome) -> str:
-    line = outcome.line
-    if outcome.promotes:
-        return "promotes a pawn"
-    if outcome.takes_back:
-        return f"comes out of the exchanges winning {outcome.spoils}" if outcome.plies > 1 else f"wins {outcome.spoils}"
-    start = line.boards[0]
-    is_owed = line.debt >= outcome.size or (not start.halfmove_clock and balance(start, line.side) == -outcome.size)
-    return f"wins {'back ' * is_owed}{outcome.spoils}"
+def refusal(outcome: Outcome, tricks: Sequence[Trick]) -> list[str]:
+    """Why a piece that is on offer is not taken. The outcome's line starts with the move that offers it."""
+    line, (pattern, tricks) = outcome.line, _pattern(_without_hanging(tricks))
+    result = "mates" if outcome.kind == "mate" else "promotes a pawn" if outcome.promotes else f"wins {outcome.spoils}"
+    taking = f"If {side_name(not line.side)} takes {man(line.boards[1], line.moves[1].to_square)}"
+    return [f"{taking}, {side_name(line.side)} {result}: {outcome.words_from(1)}{pattern}.", *_how(outcome, tricks)]
+
+
+def _result(outcome: Outcome, tricks: Sequence[Trick]) -> str:
+    line, spoils = outcome.line, outcome.spoils
+    if (ply := line.promotion(outcome.plies)) is not None:
+        own = [trick.shape.text for trick in tricks if trick.shape.name == "promotion" and ply == 0]
+        promotion = own[0] if own else "promotes the pawn" if ply == 0 else "leads to a pawn's promotion"
+        is_more = spoils and " for " not in spoils and "pawn" not in spoils and line.gained(outcome.plies) > 0
+        return f"wins {spoils} and {promotion}" if is_more and line.takes(0) else promotion
+    if outcome.kind == "attack":
+        return "opens a strong attack on the king"
+    if outcome.size <= 0:
+        return "gets the material back"
+    if outcome.counts_past:
+        return f"on balance wins {spoils}"
+    if outcome.plies == 1 and (taken := victim(line.boards[0], line.moves[0])) is not None:
+        spoils = man(line.boards[0], taken)
+    return (
+        f"wins {'back ' * (line.likely_debt >= outcome.size > line.likely_debt - 2 and not outcome.takes_back)}{spoils}"
+    )
+
+
+def _without_hanging(tricks: Sequence[Trick]) -> list[Trick]:
+    return [trick for trick in tricks if trick.shape.name != "hanging piece"]
 
 
 def _pattern(tricks: Sequence[Trick]) -> tuple[str, Sequence[Trick]]:
@@ -84,4 +100,9 @@ def _pattern(tricks: Sequence[Trick]) -> tuple[str, Sequence[Trick]]:
 
 
 def _how(outcome: Outcome, tricks: Sequence[Trick]) -> list[str]:
-    return [f"{'; '.join(clauses(outcome.line, tricks))}."] if tricks else []
+    """Such as "13.Nf7+ forks the king and the queen on d8", with a clause for each move."""
+    clauses = [
+        f"{outcome.line.words(1, ply)} {listed([trick.shape.text for trick in group])}"
+        for ply, group in groupby(tricks, lambda trick: trick.ply)
+    ]
+    return [f"{'; '.join(clauses)}."] if clauses else []

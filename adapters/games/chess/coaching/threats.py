@@ -8,6 +8,7 @@ from adapters.games.chess.coaching.inquiry import Inquiry
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.outcome import Outcome, material, outcome_of, tricks_of
 from adapters.games.chess.coaching.pawn_play import makes_luft
+from adapters.games.chess.coaching.purposes import attack_words
 from adapters.games.chess.coaching.remark import Remark
 from adapters.games.chess.material import kind_words, man, passed, played, risk, victim, worth
 from adapters.games.chess.validity import side_name
@@ -17,6 +18,13 @@ _REAL_GAP = 0.6
 _LONGEST_MATE, _LONGEST_GAIN = 4, 5
 """In moves, and in plies."""
 _WINNING, _DRAWISH = 2.5, 0.8
+_MEANS = {
+    "fork": " by a fork",
+    "skewer": " by a skewer",
+    "pin": " by a pin",
+    "trapped piece": " by trapping it",
+    "discovered attack": " by a discovered attack",
+}
 
 
 class FreeMove:
@@ -54,12 +62,17 @@ class FreeMove:
         assert self.threat
         threat, first = self.threat, self.threat.line.words()
         if threat.kind == "mate":
-            return f"mate with {threat.words}" if threat.line.is_mate and threat.size < 3 else f"{first} and mate"
+            return (
+                f"mate with {threat.words}"
+                if threat.line.is_mate and threat.size < 3
+                else f"mate in {threat.size} with {first}"
+            )
         if threat.line.moves[0].promotion:
             return f"{first}, promoting"
         names = [trick.shape.name for trick in tricks_of(self._inquiry, threat) if trick.ply == 0]
-        how = next((f" by a {name}" for name in names if name in ("fork", "skewer", "discovered attack")), "")
-        return f"{first}, {'promoting a pawn' if threat.promotes else f'winning {threat.spoils}'}{how}"
+        how = next((_MEANS[name] for name in names if name in _MEANS), "")
+        spoils = "material" if " for " in threat.spoils and " and " in threat.spoils else threat.spoils
+        return f"{first}, {'promoting a pawn' if threat.promotes else f'winning {spoils}'}{how}"
 
 
 def _mates(board: chess.Board) -> Iterator[chess.Move]:
@@ -81,8 +94,10 @@ def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
         return
     board, blow, goal = threat.line.boards[0], threat.line.moves[0], line.moves[0].to_square
     prey = victim(board, blow)
+    if line.boards[0].is_check() and blow.from_square != goal:
+        return  # The threat was there before the check.
     if threat.kind == "material" and prey is not None and blow.from_square == goal and risk(board, prey) > 0:
-        yield Remark(_weight(threat) - 1, "threat", f"attacks {man(board, prey)}")
+        yield Remark(_weight(threat) - 1, "threat", attack_words(line, prey))
     else:
         yield Remark(_weight(threat), "threat", f"threatens {free.aim()}")
 
@@ -98,15 +113,19 @@ def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
     prey, weight = victim(threat.line.boards[0], blow), _weight(threat) + 0.1
     is_plain = threat.kind == "material" and prey is not None and risk(before, prey) > 0
     if threat.kind == "mate" and makes_luft(line):
-        yield Remark(weight, "king", f"gives the king an escape square (luft), and so stops {free.aim()}")
-    elif is_plain and prey == move.from_square:
+        yield Remark(weight, "parry", f"gives the king an escape square (luft), and so stops {free.aim()}")
+    elif is_plain and prey == move.from_square and move.to_square != blow.from_square:
         if not line.takes(0) and not risk(after, move.to_square):
             attacker = man(before, blow.from_square)
-            yield Remark(weight, "defence", f"moves the {kind_words(before, prey)} out of reach of {attacker}")
+            yield Remark(weight, "parry", f"moves the {kind_words(before, prey)} out of reach of {attacker}")
+    elif move.to_square == blow.from_square:
+        aim = f"attacked {man(before, prey)}" if is_plain and prey is not None else f"threatened {free.aim()}"
+        verb = "trades off" if line.is_taken(0) and line.takes(0) == line.takes(1) else "takes"
+        yield Remark(weight + 1, "capture", f"{verb} {man(before, move.to_square)}, which {aim}")
     elif is_plain and prey is not None and prey in after.attacks(move.to_square) and not risk(after, prey):
-        yield Remark(weight, "defence", f"defends {man(before, prey)} against {threat.line.words()}")
+        yield Remark(weight, "parry", f"defends {man(before, prey)} against {threat.line.words()}")
     elif is_plain and prey is not None and risk(after, prey) and after.is_legal(blow):
         if worth(before, prey) > 1 and not line.checks(0):
             yield Remark(5, "defence", f"leaves {man(before, prey)} under attack for the moment")
     elif not line.checks(0):
-        yield Remark(weight, "defence", f"{'meets' if after.is_legal(blow) else 'stops'} the threat of {free.aim()}")
+        yield Remark(weight, "parry", f"{'meets' if after.is_legal(blow) else 'stops'} the threat of {free.aim()}")
