@@ -11,7 +11,7 @@ from adapters.games.chess.coaching.outcome import Outcome, outcome_of
 from adapters.games.chess.material import balance, profit, takings
 from explain.analysis import Option
 
-_SHARE_SHOWN = 0.3
+_SHARE_SHOWN, _SHARE_SHOWN_IF_FAR = 0.3, 0.5
 """The values must show this much of any material that is said to be won or lost."""
 WIDE_GAP = 1.5
 """In pawns. Two moves that are this far apart differ by something that a deeper line may show."""
@@ -67,8 +67,8 @@ class Choice:
         if win.kind != "material":
             return win if win.plies == 1 or not rival or rival.value <= self.value else None
         margin, is_direct = self.value - rival.value if rival else 0, line.takes(0) and win.plies <= 3
-        if margin >= max(0.5, _SHARE_SHOWN * min(win.size, 5)):
-            return win if is_direct or (_is_believable(win) and (win.size > 1 or win.plies <= 7)) else None
+        if margin >= 0.5 and _is_shown(win, margin):
+            return win if is_direct or _is_believable(win) else None
         is_forced = win.size > 1 and win.plies <= 5 and line.is_forcing(0)
         return win if _is_believable(win) and (is_direct or is_forced) else None
 
@@ -77,11 +77,18 @@ class Choice:
         loss, drop = self.loss, better.value - self.value
         if not loss or loss.kind != "material":
             return loss if loss and (loss.kind == "mate" or drop > 0.5) else None
-        if drop < _SHARE_SHOWN * min(loss.size, 5) or (loss.size == 1 and loss.plies > 7):
+        if not _is_shown(loss, drop):
             return None
         if loss.plies == 1 and loss.line.moves[0] not in better.line.moves[1:4:2] and self.material <= better.material:
             return loss
         return loss if self.material < better.material and (loss.plies <= 2 or _is_believable(loss)) else None
+
+
+def _is_shown(outcome: Outcome, gap: float) -> bool:
+    """Whether the gap between two moves is wide enough for that material to be its cause."""
+    if outcome.is_far:
+        return gap >= _SHARE_SHOWN_IF_FAR * min(outcome.size, 6) and (outcome.size > 1 or outcome.plies <= 5)
+    return gap >= _SHARE_SHOWN * min(outcome.size, 5)
 
 
 def _is_believable(outcome: Outcome) -> bool:

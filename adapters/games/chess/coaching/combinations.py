@@ -6,7 +6,7 @@ import chess
 
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import kind_words, king, man, victim, worth
+from adapters.games.chess.material import kind_words, king, man, risk, victim, worth
 from adapters.games.chess.motifs import Shape
 
 
@@ -36,13 +36,13 @@ def mate_pattern(line: Line) -> Trick | None:
 
 
 def _hanging(line: Line, ply: int, end: int) -> Iterator[Shape]:
+    """A piece that nothing guards, unless taking it only completes a trade."""
     board, move = line.boards[ply], line.moves[ply]
-    if ply or (taken := victim(board, move)) is None or worth(board, taken) == 1:
+    if ply or (taken := victim(board, move)) is None or (price := worth(board, taken)) == 1:
         return
-    is_free = not line.boards[1].is_attacked_by(not line.side, taken)
-    is_kept = line.gained(end) >= worth(board, taken) - 2 or line.is_mate
-    is_owed = line.debt >= worth(board, taken) and line.is_recapture
-    if is_free and is_kept and not is_owed and (line.past or line.likely_debt != worth(board, taken)):
+    is_owed = line.likely_debt >= price and (line.is_recapture if line.past else line.is_mate)
+    is_kept = line.gained(end) >= price - 2 or line.is_mate
+    if is_kept and not is_owed and not line.boards[1].is_attacked_by(not line.side, taken):
         text = f"takes the hanging {kind_words(board, taken)} on {chess.square_name(taken)}"
         yield Shape("hanging piece", (move.from_square, taken), text)
 
@@ -67,9 +67,7 @@ def _in_between(line: Line, ply: int) -> Iterator[Shape]:
     elif line.past:
         is_owed = line.past[-1][1].to_square == square
     else:
-        is_owed = (
-            line.likely_debt > 0 and worth(board, square) > 1 and abs(line.likely_debt - worth(board, square)) <= 1
-        )
+        is_owed = line.likely_debt > 0 and worth(board, square) > 1 and bool(risk(board, square) or line.is_taken(0))
     if (
         is_owed
         and not line.is_mate

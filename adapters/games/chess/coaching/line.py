@@ -9,7 +9,17 @@ from typing import NamedTuple, Self
 
 import chess
 
-from adapters.games.chess.material import WORTH, balance, greatest_risk, played, spoils_words, takings, victim
+from adapters.games.chess.material import (
+    WORTH,
+    balance,
+    greatest_risk,
+    played,
+    profit,
+    risk,
+    spoils_words,
+    takings,
+    victim,
+)
 from adapters.games.chess.moves import line_words
 
 Step = tuple[chess.Board, chess.Move]
@@ -121,7 +131,10 @@ class Line:
 
     def held(self, plies: int) -> int:
         """The least that is left of the gain over the next few plies, each exchange being played out."""
-        later = range(plies + plies % 2, min(plies + _HELD_FOR, len(self)) + 1, 2)
+        last = plies + _HELD_FOR
+        if plies % 2 and risk(self.boards[plies], taker := self.moves[plies - 1].to_square):
+            last = max(last, (self.fall(plies, taker) or 0) + 1)  # The opponent may take back much later.
+        later = range(plies + plies % 2, min(last, len(self)) + 1, 2)
         least = min([self.gained(plies), *map(self._recovered, later)])
         if plies + 1 >= len(self) and len(self) % 2:
             return min(least, self.gained(len(self)) - greatest_risk(self.boards[-1], self.side))
@@ -133,11 +146,15 @@ class Line:
         found, quiet = dict[Gain, float](), 0
         avenged = None if not self.past else 0 if self.is_answer else self.fall(0, self.past[-1][1].to_square)
         for ply in range(min(len(self), _HORIZON)):
-            if ply >= _PROMOTION_HORIZON and self.moves[ply].promotion:
+            if (ply >= _PROMOTION_HORIZON and self.moves[ply].promotion) or self._is_despair(ply):
                 break
             if not self.takes(ply):
                 quiet += ply % 2 == 0 and not self.checks(ply) and not self._is_forced_or_a_run(ply)
-            elif (pawns := self.gained(ply + 1)) > 0 and quiet < _QUIET_MOVES + (pawns > 1) and not self.is_taken(ply):
+            elif (
+                (pawns := self.gained(ply + 1)) > 0
+                and quiet < _QUIET_MOVES + (pawns > 1) - (ply > 10) * 2
+                and not self.is_taken(ply)
+            ):
                 held, takes_back = self.held(ply + 1), avenged is not None and avenged <= ply
                 if held >= pawns - (pawns >= 3) - (pawns >= 5):
                     gain = Gain(ply + 1, held - self.debt * takes_back, takes_back)
@@ -146,7 +163,7 @@ class Line:
                     cost += _COST_OF_A_PLY * (ply - min((g.plies for g in found if g.pawns >= 3), default=ply))
                     promoted = sum(WORTH[move.promotion] for move in self.moves[1 : ply + 1][1::2])
                     cost += _COST_OF_A_LOOSE_END * (ply == 0 and avenged == 2)
-                    found[gain] = math.log(1 + max(0, gain.pawns - promoted / 2)) - cost
+                    found[gain] = math.log(1 + max(0, gain.pawns - promoted * 2 / 3)) - cost
         return max(found, key=found.__getitem__, default=None)
 
     def spoils(self, plies: int, *, with_past: bool) -> str:
@@ -180,6 +197,13 @@ class Line:
             return self.gained(plies) + (greatest_risk(self.boards[-1], not self.side) if self.takes(plies - 1) else 0)
         is_put_off = (self.checks(plies - 1) or self.checks(plies)) and plies + 2 <= len(self)
         return max(self.gained(plies + 1), self._recovered(plies + 2)) if is_put_off else self.gained(plies + 1)
+
+    def _is_despair(self, ply: int) -> bool:
+        """Deep in a lost line, an engine throws away pieces that nothing attacks."""
+        board, move = self.boards[ply], self.moves[ply]
+        if ply < 5 or ply % 2 == 0 or self.takes(ply - 1) > 1 or not self.is_taken(ply) or board.is_check():
+            return False
+        return profit(board, move) <= -3 and not risk(board, move.from_square) and not self.moves[ply - 1].promotion
 
     def _is_forced_or_a_run(self, ply: int) -> bool:
         board, move = self.boards[ply], self.moves[ply]

@@ -10,7 +10,7 @@ from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick, confirmed, geometry
 from adapters.games.chess.material import balance
 
-_SHOWN_MATE = 6
+_SHOWN_MATE = 5
 """In moves. Of a longer mate only the start is shown."""
 _DRAWN, _ATTACK = 0.3, 2.5
 """In pawns."""
@@ -110,6 +110,8 @@ def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
         line = line.continued(len(line) - 1, ())
     found: dict[str, Trick] = {}
     for ply in range(0, min(end, len(line), _TRICKS_WITHIN), 2):
+        if found and ply == _TRICKS_WITHIN - 1 and not line.is_mate and line.gained(ply) > 0:
+            break  # The point has been made.
         here = {trick.shape.name: trick for trick in (*geometry(line, ply, end), *combinations(line, ply, end))}
         for name, trick in here.items():
             if not any(_covers(other, trick) for other in here.values()):

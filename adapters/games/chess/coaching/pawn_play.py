@@ -55,10 +55,10 @@ def _breaks(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Iterat
     for target in hit:
         if leaning := after.attacks(target) & pawns_of(after, not side):
             text = f"undermines {man(after, leaning.pop())} by striking at its support on {chess.square_name(target)}"
-            yield Remark(4.8, "space", text)
+            yield Remark(4.8, "threat", text)
     if hit:
         where = " in the centre" * any(CENTRE >> target & 1 for target in hit)
-        yield Remark(4.7, "space", f"challenges {listed([man(after, target) for target in hit])}{where}")
+        yield Remark(4.7, "threat", f"challenges {listed([man(after, target) for target in hit])}{where}")
 
 
 def _wing_play(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Iterator[Remark]:
@@ -69,7 +69,7 @@ def _wing_play(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Ite
         own, other = ((pawns_of(after, colour) & wing).bit_count() for colour in (side, not side))
         is_king_there = wing >> king(after, not side) & 1 and after.pieces_mask(chess.QUEEN, side)
         if is_king_there and not is_endgame(after) and (rank > 4 or not wing >> king(after, side) & 1):
-            yield Remark(3.9, "space", "throws a pawn forward against the king")
+            yield Remark(3.9, "space", "advances a pawn against the enemy king")
         elif own > other > 0 and is_endgame(after):
             yield Remark(3.6, "space", f"advances the pawn majority on the {name}")
         elif other:

@@ -18,6 +18,7 @@ from adapters.games.chess.coaching.structure import (
     rank_of,
 )
 from adapters.games.chess.material import kind_words, king, listed, man, risk
+from adapters.games.chess.validity import side_name
 
 _LONG_DIAGONALS = chess.ray(chess.A1, chess.H8) | chess.ray(chess.A8, chess.H1)
 _HOMES = {chess.KNIGHT: "bg", chess.BISHOP: "cf"}
@@ -44,6 +45,13 @@ def piece_remarks(line: Line) -> Iterator[Remark]:
         yield from _minor_piece_remarks(line)
     elif kind == chess.ROOK:
         yield from _rook_remarks(line)
+    if (
+        kind == chess.QUEEN
+        and rank_of(goal, side) >= 6 > rank_of(source, side)
+        and not line.takes(0)
+        and not line.is_taken(0)
+    ):
+        yield Remark(3.6, "post", f"invades {side_name(not side)}'s position with the queen")
     for pawn in passed_pawns(after, not side):
         if goal == pawn + (8 if not side else -8):
             yield Remark(4.6, "post", f"blockades the passed pawn on {chess.square_name(pawn)}")
@@ -71,6 +79,10 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
         yield Remark(5, "development", f"develops the {name}{how}")
         if _may_castle(after, side) and not _may_castle(before, side):
             yield Remark(3.7, "plan", "clears the way for castling")
+        elif before.castling_rights & before.occupied_co[side] and not _minors_at_home(after, side):
+            yield Remark(3.2, "plan", "completes the development of the minor pieces")
+        elif before.has_kingside_castling_rights(side) and file_name(source) in "fg":
+            yield Remark(3, "plan", "brings castling a step closer")
     elif is_outpost(after, goal, side):
         yield Remark(5, "post", f"puts the {name} on an outpost, where no pawn can attack it")
     elif (
@@ -87,6 +99,10 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
                 yield Remark(4.4, "plan", f"heads for the outpost on {chess.square_name(post)}")
             elif is_free and rank_of(post, side) >= max(4, rank_of(source, side)) and post != source and not is_at_home:
                 yield Remark(3, "plan", f"reroutes the knight towards {chess.square_name(post)}")
+
+
+def _minors_at_home(board: chess.Board, side: chess.Color) -> chess.Bitboard:
+    return (board.knights | board.bishops) & board.occupied_co[side] & (chess.BB_RANK_1 if side else chess.BB_RANK_8)
 
 
 def _rook_remarks(line: Line) -> Iterator[Remark]:
@@ -141,7 +157,8 @@ def _king_remarks(line: Line) -> Iterator[Remark]:
         return chess.square_distance(goal, square) < chess.square_distance(source, square)
 
     for pawn in passed_pawns(after, not side):
-        if nears(chess.square(chess.square_file(pawn), 0 if side else 7)) or nears(pawn):
+        is_urgent = rank_of(pawn, not side) >= 4 and chess.square_distance(goal, pawn) <= 4
+        if is_urgent and (nears(chess.square(chess.square_file(pawn), 0 if side else 7)) or nears(pawn)):
             yield Remark(
                 3.6, "king", f"brings the king closer to stopping the passed pawn on {chess.square_name(pawn)}"
             )

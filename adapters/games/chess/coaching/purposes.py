@@ -1,41 +1,37 @@
-"""What a move that wins nothing does to the other men: it trades, presses, guards, frees, prepares or prevents."""
+"""What a move that wins nothing is for: all its purposes, and what it attacks, pins or guards."""
 
 from collections.abc import Iterator, Sequence
 
 import chess
 
 from adapters.games.chess import motifs
+from adapters.games.chess.coaching.exchanges import capture_remarks, check_remarks, offer_remarks
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.pawn_play import pawn_remarks
 from adapters.games.chess.coaching.piece_play import piece_remarks, scope
+from adapters.games.chess.coaching.plans import freeing, preparation, prevention
 from adapters.games.chess.coaching.remark import Remark, weightiest
 from adapters.games.chess.coaching.structure import (
-    file_name,
-    file_of,
-    is_endgame,
     isolated_pawns,
     lasting_changes,
-    pawns_of,
-    rank_of,
 )
 from adapters.games.chess.coaching.tactics import traps
-from adapters.games.chess.material import balance, kind_words, listed, man, passed, profit, risk, victim, worth
-from adapters.games.chess.validity import side_name
+from adapters.games.chess.material import kind_words, listed, man, risk, worth
 
 
 def purposes(line: Line, rival: Line | None, plans: Sequence[Line] = ()) -> list[Remark]:
     """`plans` are lines that show what the opponent would like to do."""
     before, move = line.boards[0], line.moves[0]
-    found = [*lasting_changes(line, rival, line.side), *_captures(line), *_checks(line)]
+    found = [*lasting_changes(line, rival, line.side), *capture_remarks(line), *check_remarks(line)]
     if line.is_taken(0) and (line.takes(0) or line.checks(0)):
         return found
     is_pawn = before.piece_type_at(move.from_square) == chess.PAWN
     found += pawn_remarks(line) if is_pawn else piece_remarks(line)
     if before.is_castling(move):
         return found
-    for finder in (_offers, _pins, _pressure, _support, _freeing, _preparation):
+    for finder in (offer_remarks, _pins, _pressure, _support, freeing, preparation):
         found += finder(line)
-    return found if line.takes(0) else [*found, *_prevention(line, plans)]
+    return [*found, *prevention(line, plans)]
 
 
 def drawbacks(line: Line, better: Line) -> Iterator[Remark]:
@@ -68,70 +64,11 @@ def follow_up(line: Line) -> Iterator[Remark]:
         return
     if not line.boards[0].is_pseudo_legal(line.moves[2]) and not risk(line.boards[2], line.moves[2].from_square):
         later = Line(line.boards[2], line.names[2:], line.value)
-        deeds = (deed for deed in purposes(later, None) if deed.topic not in ("defence", "trade", "plan", "prevention"))
+        deeds = (deed for deed in purposes(later, None) if deed.topic in ("post", "file", "space", "threat"))
         for deed in weightiest(deeds, 1):
-            if deed.weight > 3.5 and "," not in deed.text:
+            is_about_reply = chess.square_name(line.moves[1].to_square) in deed.text
+            if deed.weight > 3.8 and "," not in deed.text and not is_about_reply:
                 yield Remark(3.9, "plan", f"prepares {later.words()}, which {deed.text}")
-
-
-def _captures(line: Line) -> Iterator[Remark]:
-    before, move = line.boards[0], line.moves[0]
-    if move.promotion:
-        yield Remark(9, "capture", f"promotes the pawn to a {chess.piece_name(move.promotion)}")
-    if (taken := victim(before, move)) is None:
-        return
-    own, other = kind_words(before, move.from_square), kind_words(before, taken)
-    if line.is_recapture:
-        yield Remark(9, "capture", f"takes back the {other}" if line.debt > 0 else f"takes {man(before, taken)}")
-    elif line.is_taken(0) and worth(before, move.from_square) == worth(before, taken):
-        text = f"trades {own}s" if own == other else f"trades the {own} for {man(before, taken)}"
-        if own != "pawn" and balance(before, line.side) > 0 and line.value > 1.5:
-            text += ", which suits the side that is ahead in material"
-        elif own != "pawn" and is_endgame(line.boards[2]) and not is_endgame(before):
-            text += " and heads for the endgame"
-        elif own == "pawn":
-            text += f" on {chess.square_name(taken)}"
-            if not file_of(move.from_square) & pawns_of(line.boards[2], line.side):
-                text += f", opening the {file_name(move.from_square)}-file"
-        elif rank_of(taken, line.side) <= 4 or scope(before, taken) >= scope(before, move.from_square) + 3:
-            text = f"trades off {side_name(not line.side)}'s active {other} on {chess.square_name(taken)}"
-        yield Remark(7, "capture", text)
-    else:
-        yield Remark(7, "capture", f"takes {man(before, taken)}")
-
-
-def _checks(line: Line) -> Iterator[Remark]:
-    before, move = line.boards[0], line.moves[0]
-    if before.is_check() and not line.takes(0):
-        checker = man(before, chess.msb(before.checkers_mask()))
-        if before.kings >> move.from_square & 1:
-            yield Remark(4, "check", f"steps out of the check from {checker}")
-        else:
-            yield Remark(7, "check", f"blocks the check from {checker}")
-    if line.checks(0) and line.takes(1) and not line.takes(0):
-        yield Remark(2, "check", "gives check")
-    elif line.checks(0) and len(line) > 1 and not line.takes(1):
-        reply, after = line.moves[1], line.boards[1]
-        if after.kings >> reply.from_square & 1:
-            yield Remark(5, "check", f"drives the king to {chess.square_name(reply.to_square)} with check")
-        else:
-            yield Remark(2.5, "check", f"gives check, which {line.words(1, 1)} blocks")
-
-
-def _offers(line: Line) -> Iterator[Remark]:
-    before, move, after = line.boards[0], line.moves[0], line.boards[1]
-    kind, name = before.piece_type_at(move.from_square) or 0, kind_words(before, move.from_square)
-    if kind in (chess.PAWN, chess.KING) or line.takes(0):
-        return
-    twins = before.pieces_mask(kind, not line.side)
-    was_facing, is_facing = before.attacks_mask(move.from_square) & twins, after.attacks_mask(move.to_square) & twins
-    if is_facing and not was_facing and not risk(after, move.to_square) and not risk(after, chess.msb(is_facing)):
-        why = ", which suits the side that is ahead in material" * (balance(before, line.side) > 0 and line.value > 1.5)
-        yield Remark(
-            4.9 if kind == chess.QUEEN or line.is_taken(0) else 3.6, "trade", f"offers a trade of {name}s{why}"
-        )
-    elif was_facing and not is_facing and not risk(before, move.from_square):
-        yield Remark(4.5 if kind == chess.QUEEN else 3.1, "trade", f"avoids the trade of {name}s")
 
 
 def _pins(line: Line) -> Iterator[Remark]:
@@ -159,6 +96,9 @@ def _pressure(line: Line) -> Iterator[Remark]:
     goal = move.to_square
     new = [square for square in motifs.targets(after, goal) if square not in before.attacks(move.from_square)]
     new = [] if risk(after, goal) else [square for square in new if not after.kings >> square & 1]
+    new = [
+        square for square in new if after.piece_type_at(square) != after.piece_type_at(goal) or worth(after, goal) == 1
+    ]
     if hit := [square for square in new if risk(after, square)]:
         weight = 7.5 if len(hit) > 1 else 5.5 if worth(after, hit[0]) > 1 else 3.7
         both = f"attacks both {listed([man(after, square) for square in hit[:2]])}"
@@ -182,6 +122,13 @@ def _support(line: Line) -> Iterator[Remark]:
             yield Remark(3, "defence", f"adds a defender to {man(after, square)}")
         elif after.pawns >> move.to_square & 1 and (after.pawns & chess.BB_CENTER) >> square & 1:
             yield Remark(3.4, "defence", f"supports {man(after, square)}")
+    for lurker in _lurkers(before, move.from_square):
+        if (
+            worth(before, move.from_square) > worth(before, lurker)
+            and not chess.ray(lurker, move.from_square) >> move.to_square & 1
+        ):
+            name = kind_words(before, move.from_square)
+            yield Remark(3.6, "defence", f"moves the {name} off the line of {man(before, lurker)}")
     if risk(before, move.from_square) and not risk(after, move.to_square) and not line.takes(0):
         attacker = min(before.attackers(not line.side, move.from_square), key=lambda square: worth(before, square))
         name = kind_words(before, move.from_square)
@@ -190,56 +137,11 @@ def _support(line: Line) -> Iterator[Remark]:
         )
 
 
-def _freeing(line: Line) -> Iterator[Remark]:
-    before, move, after = line.boards[0], line.moves[0], line.boards[1]
-    for piece in chess.scan_forward(before.occupied_co[line.side] & (before.bishops | before.rooks)):
-        if piece == move.from_square or scope(before, piece) > 3:
-            continue
-        is_used = any(later.from_square == piece for later in line.moves[2:7:2]) and before.bishops >> piece & 1
-        if scope(after, piece) - scope(before, piece) >= (2 if is_used else 3):
-            yield Remark(3.2 + 0.6 * bool(is_used), "freedom", f"opens a line for {man(before, piece)}")
-        if (
-            file_name(move.from_square) in "bg"
-            and before.pawns >> move.from_square & 1
-            and rank_of(move.from_square, line.side) == 2
-            and rank_of(piece, line.side) == 1
-            and before.bishops >> piece & 1
-            and move.from_square in after.attacks(piece)
-        ):
-            yield Remark(4.1, "freedom", f"prepares to fianchetto the bishop on {chess.square_name(move.from_square)}")
-
-
-def _preparation(line: Line) -> Iterator[Remark]:
-    """A pawn soon goes to a contested square that the move has come to support, or that it no longer blocks."""
-    before, move, after = line.boards[0], line.moves[0], line.boards[1]
-    for ply in (ply for ply in (2, 4) if ply < len(line) and not line.takes(ply)):
-        pawn, square = line.moves[ply].from_square, line.moves[ply].to_square
-        if not before.pieces_mask(chess.PAWN, line.side) >> pawn & 1 or rank_of(square, line.side) < 4:
-            continue
-        reach = after.attacks(move.to_square) & ~before.attacks(move.from_square)
-        is_backed = square in reach or (pawn in reach and chess.ray(pawn, square) >> move.to_square & 1)
-        was_blocked = (chess.between(pawn, square) | chess.BB_SQUARES[square]) >> move.from_square & 1
-        if was_blocked or (is_backed and after.is_attacked_by(not line.side, square)):
-            yield Remark(4.1, "plan", f"prepares the advance {chess.square_name(pawn)}-{chess.square_name(square)}")
-
-
-def _prevention(line: Line, plans: Sequence[Line]) -> Iterator[Remark]:
-    """A square that the opponent could go to, and where a man would now be lost."""
-    before, move, after = line.boards[0], line.moves[0], line.boards[1]
-    if before.is_check() or after.is_check():
-        return
-    wanted = {planned for plan in plans for planned in plan.moves[:3:2]}
-    free, covered = passed(before), after.attacks_mask(move.to_square) & ~before.attacks_mask(move.from_square)
-    for step in free.generate_legal_moves(~free.kings, covered & ~after.occupied & ~before.occupied):
-        is_intruder = worth(free, step.from_square) == 3 and rank_of(step.to_square, line.side) <= 4
-        if step not in wanted and not (
-            is_intruder and after.pawns >> move.to_square & 1 and file_name(move.to_square) in "ah"
-        ):
-            continue
-        if profit(free, step) >= 0 and after.is_legal(step) and profit(after, step) < 0:
-            text = f"keeps {man(free, step.from_square)} out of {chess.square_name(step.to_square)}"
-            if free.pawns >> step.from_square & 1:
-                text = (
-                    f"discourages the advance {chess.square_name(step.from_square)}-{chess.square_name(step.to_square)}"
-                )
-            yield Remark(4 if step in wanted else 3.5, "prevention", text)
+def _lurkers(board: chess.Board, square: chess.Square) -> Iterator[chess.Square]:
+    """The enemy men that would attack a square if one of their own pieces moved away."""
+    enemy = not board.color_at(square)
+    screens = board.occupied_co[enemy] & ~board.pawns & ~board.kings
+    behind = board.attackers_mask(enemy, square, board.occupied & ~screens) & ~board.attackers_mask(enemy, square)
+    return (
+        lurker for lurker in chess.scan_forward(behind) if (chess.between(lurker, square) & screens).bit_count() == 1
+    )

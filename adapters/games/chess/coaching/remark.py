@@ -16,11 +16,20 @@ class Remark(NamedTuple):
 
 
 def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
+    """A second one must hold its own beside the first. What a move has to do is said before what it gets to do."""
     topics: dict[str, Remark] = {}
     for remark in sorted(remarks, key=lambda remark: -remark.weight):
         topics.setdefault("defence" if remark.topic == "parry" else remark.topic, remark)
     chosen = list(topics.values())[:count]
-    return chosen[:1] + [remark for remark in chosen[1:] if remark.weight >= _WORTH_A_SECOND]
+    least = _WORTH_A_SECOND + 1.05 * any(r.weight >= 7 and r.topic in ("threat", "parry") for r in chosen)
+    chosen = chosen[:1] + [remark for remark in chosen[1:] if remark.weight >= least]
+    return sorted(
+        chosen,
+        key=lambda remark: (
+            remark.topic not in ("capture", "check")
+            and not (remark.topic in ("parry", "defence") and remark.weight >= 6)
+        ),
+    )
 
 
 def sentences(subject: str, texts: list[str]) -> list[str]:

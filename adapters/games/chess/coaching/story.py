@@ -19,6 +19,8 @@ from adapters.games.coach import Lesson
 from explain.analysis import FAULTS, decisive_mate
 from explain.evidence import Tactic
 
+_LEVEL = 0.7
+"""In pawns."""
 _TELLING_REPLY = 4.4
 """The least weight of what a reply does, for it to be named."""
 
@@ -37,7 +39,8 @@ class Story:
         move = move.looked_into(other)
         if other and self._analysis.grade in FAULTS:
             self.sentences = self._fault(move, other if move.punished(other) else other.looked_into(move))
-            versus = None if versus and versus.name == other.name else versus
+            is_known = versus and (versus.name == other.name or abs(versus.value - move.value) < 0.5)
+            versus = None if is_known else versus
         else:
             self.sentences = self._merit(move, other, versus)
         if versus:
@@ -57,25 +60,29 @@ class Story:
             told = self._purposes(f"Like {versus.name}, it", move, versus, 1)
         if other and not versus and self._analysis.is_only_good_move and not move.line.takes(0):
             loss = other.punished(move)
-            told += punishment(f"By contrast, {other.name}", loss, []) if loss and len(told) < 2 else []
+            told += (
+                punishment(f"By contrast, {other.name}", loss, []) if loss and not loss.is_far and len(told) < 2 else []
+            )
         return told
 
     def _cost(self, move: Choice, other: Choice | None) -> list[str]:
-        """What a move loses although it is no fault: it is a sacrifice, or the game is lost anyway."""
+        """What a move loses although it is no fault: it is a sacrifice, or there is nothing better."""
         line, loss, side = move.line, move.loss, side_name(move.line.side)
         if loss and loss.kind == "mate":
             return [f"{side_name(not line.side)} still mates in {loss.size}: {loss.words}."]
         if not loss or loss.kind != "material" or loss.plies > (5 if loss.size > 1 else 1):
             return []
-        if move.value > max(-1, balance(line.boards[0], line.side) - loss.size / 2) and not loss.promotes:
-            if not line.is_taken(0) and loss.size == 1:
+        if move.value > balance(line.boards[0], line.side) - loss.size / 2:  # The values do not show that loss.
+            is_offered = loss.plies <= 2 and profit(loss.line.boards[0], loss.line.moves[0]) >= loss.size
+            if not is_offered or loss.promotes or move.value < -_LEVEL or not (line.is_taken(0) or loss.size > 1):
                 return []
             purpose = [] if line.takes(0) else self._purposes("It", move, other, 1)
-            return [*purpose, f"{side} sacrifices {loss.spoils}, and has enough play after {loss.words}."]
+            result = "still stands better" if move.value > _LEVEL else "has enough for it"
+            return [*purpose, f"{side} sacrifices {loss.spoils}, and {result} after {loss.words}."]
         if loss.size == 1:
             return []
-        is_avoidable = other and other.material > move.material
-        return punishment("It" if is_avoidable else f"{side} cannot save everything: it", loss, self._tricks(loss, 1))
+        is_avoidable = other and other.material > move.material and other.value > move.value
+        return punishment("It" if is_avoidable else "It still", loss, self._tricks(loss, 1))
 
     def _fault(self, move: Choice, better: Choice) -> list[str]:
         told, subject = list[str](), f"Instead, {better.name}"
@@ -89,13 +96,14 @@ class Story:
             told = self._with_offer(told, loss, tricks)[:2]
             if len(told) == 1 and loss.kind == "material" and loss.size == 1 and better.value - move.value > 2:
                 told += sentences("It also", [r.text for r in weightiest(drawbacks(move.line, better.line), 1)])
-        win = better.earned(move)
-        if win and (win.kind != "material" or (win.size > 0 and better.material > move.material)):
+        win, taken = better.earned(move), 0 if move.line.is_taken(0) else move.line.takes(0)
+        if win and (win.kind != "material" or (win.size > 0 and better.material > max(move.material, taken))):
             if mate != 1:  # The verdict has said all of that.
                 told += achievement(subject, win, tricks_of(self._inquiry, win), counts=mate <= 0)[: 2 - bool(told)]
             return told
-        if loss:  # Against a loss, only what the better move does about it is of interest.
+        if loss:  # Only what the better move does about it is of interest, and the verdict says who avoids a mate.
             urgent = [r for r in self._distinct(better, move) if r.topic in ("parry", "capture", "check")]
+            urgent = [] if loss.kind == "mate" or better.material < -1 else urgent
             return told + sentences(subject, [remark.text for remark in weightiest(urgent, 1)])
         is_forgotten = better.line.is_recapture and better.material > max(0, move.material)
         told = [] if is_forgotten else self._concessions("It", move, better)
@@ -108,7 +116,8 @@ class Story:
             return [f"{subject} is stalemate."]
         if loss := rival.punished(move):
             return punishment(subject, loss, tricks_of(self._inquiry, loss))
-        if (win := rival.earned(move)) and (win.kind == "mate" or rival.material != move.material):
+        win = rival.earned(move) if rival.value > move.value - 0.5 else None
+        if win and (win.kind != "material" or rival.material != move.material):
             return achievement(subject, win, tricks_of(self._inquiry, win))[:1]
         told = self._concessions(subject, rival, move) if rival.value < move.value - 0.5 else []
         return told or self._purposes(subject, rival, move, 1, unlike=move)
@@ -167,6 +176,7 @@ class Story:
         if answer.moves and not answer.is_recapture:
             deeds = [*purposes(answer, None), *self._threats(answer)]
             deeds = [deed for deed in deeds if deed.topic not in ("defence", "development", "king", "trade")]
+            deeds = [deed for deed in deeds if " after " not in deed.text]
             least = 6.5 if answer.moves[0] in better.line.moves[1:2] else _TELLING_REPLY
             for deed in weightiest((deed for deed in deeds if deed.weight >= least), 1):
                 if not answer.boards[0].is_check() and not (answer.takes(0) and answer.is_taken(0)):

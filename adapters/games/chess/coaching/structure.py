@@ -137,7 +137,11 @@ def lasting_changes(line: Line, rival: Line | None, favoured: chess.Color) -> It
             return len(feature.find(board, side)) > had
 
         plies = next((plies for plies in pauses if is_new(line.boards[plies])), 0)
-        if not plies or not _follows(line, plies) or not all(map(is_new, line.boards[plies : plies + _LASTS + 1])):
+        if (
+            not plies
+            or not _follows(line, plies, feature, favoured)
+            or not all(map(is_new, line.boards[plies : plies + _LASTS + 1]))
+        ):
             continue
         if rival and is_new(rival.boards[min(len(rival), plies + _LASTS)]):
             continue
@@ -148,14 +152,11 @@ def lasting_changes(line: Line, rival: Line | None, favoured: chess.Color) -> It
         yield Remark(feature.weight - 0.2 * plies, feature.topic, text)
 
 
-def _follows(line: Line, plies: int) -> bool:
-    """Whether the first move has a part in the ply that makes the change: it is that ply, or starts the exchange."""
-    last, first = line.moves[plies - 1], line.moves[0]
-    is_forcing = all(line.takes(ply) or line.boards[ply].is_check() for ply in range(1, plies))
-    is_involved = line.takes(0) or line.checks(0) or first.to_square in (line.moves[min(1, plies - 1)].to_square,)
-    return (
-        plies == 1
-        or bool(is_forcing and is_involved)
-        or (plies <= 4 and last.from_square == first.to_square)
-        or (plies == 4 and line.moves[2].from_square == first.to_square and bool(line.takes(2)) and line.is_taken(2))
-    )
+def _follows(line: Line, plies: int, feature: _Feature, favoured: chess.Color) -> bool:
+    """Whether the first move has a part in a later change: by an exchange, or by the next move of the same man."""
+    goal = line.moves[0].to_square
+    if all(line.takes(ply) or line.boards[ply].is_check() for ply in range(1, plies)):
+        return plies == 1 or line.is_forcing(0) or line.is_taken(0) or (favoured != line.side and plies == 3)
+    if plies not in (3, 4) or favoured != line.side or line.moves[2].from_square != goal:
+        return False
+    return feature.is_asset if plies == 3 else bool(line.takes(2)) and line.is_taken(2)

@@ -63,6 +63,7 @@ def punishment(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, count
 def refusal(outcome: Outcome, tricks: Sequence[Trick]) -> list[str]:
     """Why a piece that is on offer is not taken. The outcome's line starts with the move that offers it."""
     line, (pattern, tricks) = outcome.line, _pattern(_without_hanging(tricks))
+    tricks = [trick for trick in tricks if trick.shape.name != "promotion" or not outcome.promotes]
     result = "mates" if outcome.kind == "mate" else "promotes a pawn" if outcome.promotes else f"wins {outcome.spoils}"
     taking = f"If {side_name(not line.side)} takes {man(line.boards[1], line.moves[1].to_square)}"
     return [f"{taking}, {side_name(line.side)} {result}: {outcome.words_from(1)}{pattern}.", *_how(outcome, tricks)]

@@ -11,6 +11,7 @@ from adapters.games.chess.coaching.pawn_play import makes_luft
 from adapters.games.chess.coaching.purposes import attack_words
 from adapters.games.chess.coaching.remark import Remark
 from adapters.games.chess.material import kind_words, man, passed, played, risk, victim, worth
+from adapters.games.chess.motifs import targets
 from adapters.games.chess.validity import side_name
 
 _REAL_GAP = 0.6
@@ -92,12 +93,16 @@ def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
         yield Remark(9, "threat", f"puts {side_name(not line.side)} in zugzwang: having to move loses")
     if not (threat := free.threat):
         return
-    board, blow, goal = threat.line.boards[0], threat.line.moves[0], line.moves[0].to_square
-    prey = victim(board, blow)
-    if line.boards[0].is_check() and blow.from_square != goal:
+    after, goal = line.boards[1], line.moves[0].to_square
+    if line.boards[0].is_check() and threat.line.moves[0].from_square != goal:
         return  # The threat was there before the check.
-    if threat.kind == "material" and prey is not None and blow.from_square == goal and risk(board, prey) > 0:
-        yield Remark(_weight(threat) - 1, "threat", attack_words(line, prey))
+    prey = [square for square in targets(after, goal) if threat.line.fall(0, square) in range(threat.plies)]
+    prey = [square for square in prey if risk(after, square) >= max(1, threat.size - 1)]
+    if prey and worth(after, prey[0]) == worth(after, goal) > 1 and goal in after.attacks(prey[0]):
+        return  # That is an offer to trade.
+    is_own = not prey or threat.line.moves[0].from_square == goal or worth(after, prey[0]) > worth(after, goal)
+    if threat.kind == "material" and prey and is_own:
+        yield Remark(_weight(threat) - 1, "threat", attack_words(line, prey[0]))
     else:
         yield Remark(_weight(threat), "threat", f"threatens {free.aim()}")
 
@@ -125,7 +130,6 @@ def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
     elif is_plain and prey is not None and prey in after.attacks(move.to_square) and not risk(after, prey):
         yield Remark(weight, "parry", f"defends {man(before, prey)} against {threat.line.words()}")
     elif is_plain and prey is not None and risk(after, prey) and after.is_legal(blow):
-        if worth(before, prey) > 1 and not line.checks(0):
-            yield Remark(5, "defence", f"leaves {man(before, prey)} under attack for the moment")
-    elif not line.checks(0):
+        return
+    elif not line.checks(0) and blow not in line.moves[1:2]:
         yield Remark(weight, "parry", f"{'meets' if after.is_legal(blow) else 'stops'} the threat of {free.aim()}")
