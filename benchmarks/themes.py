@@ -75,7 +75,7 @@ def main():
     options = parser.parse_args()
     driver = open_driver(Agent("chess", model=options.model)) if options.model else open_stockfish()
     chosen = puzzles()[options.part == "odd" :: 2 if options.part else 1]
-    with closing(driver.evaluator):
+    with closing(driver):
         report([(puzzle, said(driver, puzzle, bare=options.bare)) for puzzle in chosen])
 
 

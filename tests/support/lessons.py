@@ -10,31 +10,10 @@ from explain.method import Question
 
 def lesson_of(driver, history, move, versus=None):
     position = history.position()
-    rival = versus and position.parse_move(versus)
-    question = Question(position, position.parse_move(move), rival, history=history)
-    analysis = driver.root(question, never).settle()
-    blank = {
-        "scores": {},
-        "raw": {},
-        "untested": {},
-        "evidence": {},
-        "settings": {},
-        "complete": True,
-        "evaluations": 0,
-        "seconds": 0,
-    }
-    explanation = Explanation(
-        game="chess",
-        move=position.move_name(question.move),
-        method="advantage",
-        evaluator=driver.evaluator.info,
-        position=position.describe(),
-        assessment=analysis.as_assessment(),
-        chosen_by="user",
-        **blank,
-    )
-    search, evaluate = driver.search, driver.results
-    return Lesson(history, position, analysis, explanation, search, evaluate, driver.can_search(position))
+    question = Question(position, position.parse_move(move), versus and position.parse_move(versus), history=history)
+    analysis, name = driver.root(question, never).settle(), position.move_name(question.move)
+    record = Explanation.unmapped("chess", position.describe(), name, analysis.as_assessment(), driver.evaluator.info)
+    return Lesson(history, position, analysis, record, driver.search, driver.results, driver.can_search(position))
 
 
 def words_of(driver, history, move, versus=None):

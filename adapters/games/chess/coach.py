@@ -8,10 +8,7 @@ from explain.evidence import Assessment
 class ChessCoach(Coach):
     def tell(self, lesson: Lesson) -> Assessment:
         story = Story(lesson)
-        found: Assessment = {"story": story.sentences, "motifs": story.motifs}
-        if story.threats:
-            found["threats"] = story.threats
-        return found
+        return {"story": story.sentences, "motifs": story.motifs, "threats": story.threats}
 
 
 COACH = ChessCoach()

@@ -120,7 +120,7 @@ def _deflection(line: Line, ply: int) -> Iterator[Shape]:
     if is_decisive and post in before.attacks(guard) and square not in after.attacks(reply.to_square):
         name = chess.square_name(post)
         if line.is_taken(ply) and line.takes(ply) >= max(3, worth(before, move.to_square)):
-            text = f"overloads {man(before, guard)}, which cannot both take back and guard {name}"
+            text = f"overloads {man(before, guard)} (it cannot both take back and guard {name})"
             yield from [Shape("overload", (guard, move.to_square, post), text)] * (not is_king)
         else:
             text = f"draws {man(before, guard)} away from guarding {name} (deflection)"

@@ -7,7 +7,7 @@ import chess
 from adapters.games.chess.coaching.combinations import combinations, mate_pattern
 from adapters.games.chess.coaching.inquiry import Inquiry
 from adapters.games.chess.coaching.line import Line
-from adapters.games.chess.coaching.tactics import Trick, confirmed, geometry
+from adapters.games.chess.coaching.tactics import Trick, confirmed, geometry, may_be_zugzwang, zugzwang
 from adapters.games.chess.material import balance
 
 _SHOWN_MATE = 5
@@ -18,7 +18,16 @@ _PLIES_TO_A_DRAW = 9
 _TRICKS_TOLD, _TRICKS_WITHIN = 3, 5
 """A tactic that comes after so many plies is not the point of the first move."""
 _BY_IMPORTANCE = (
-    *("in-between move", "hanging piece", "sacrifice", "fork", "double check", "discovered attack", "skewer"),
+    *(
+        "zugzwang",
+        "in-between move",
+        "hanging piece",
+        "sacrifice",
+        "fork",
+        "double check",
+        "discovered attack",
+        "skewer",
+    ),
     *("trapped piece", "attraction", "pin", "deflection", "promotion", "overload", "capturing the defender"),
     "double attack",
 )
@@ -116,6 +125,8 @@ def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
         for name, trick in here.items():
             if not any(_covers(other, trick) for other in here.values()):
                 found.setdefault(name, trick)
+    if not found.keys() - {"promotion"} and not line.is_mate and may_be_zugzwang(line):
+        found |= {"zugzwang": trick for trick in zugzwang(line, inquiry.free_move(line.boards[1])[0])}
     if len(found) > 1:
         found.pop("double attack", None)
     tricks = sorted(confirmed(inquiry, line, end, list(found.values())), key=_rank)[:_TRICKS_TOLD]
@@ -130,6 +141,8 @@ def _rank(trick: Trick) -> int:
 def _covers(trick: Trick, lesser: Trick) -> bool:
     """Whether two tactics of one move win the same man, so that the second adds nothing."""
     names, squares = (trick.shape.name, lesser.shape.name), lesser.shape.squares
+    if names == ("overload", "capturing the defender"):
+        return True
     if names == ("fork", "deflection"):
         return squares[2] in trick.shape.squares
     if names[1] != "pin" or names[0] == "pin":

@@ -44,7 +44,8 @@ def pawn_remarks(line: Line) -> Iterator[Remark]:
     if makes_luft(line) and (before.rooks | before.queens) & before.occupied_co[not side] and rank == 3:
         yield Remark(3.4, "defence", "gives the king an escape square (luft)")
     if CENTRE >> goal & 1 and not is_endgame(before):
-        yield Remark(4.2, "space", "takes space in the centre" if rank == 5 else "stakes a claim in the centre")
+        text = "takes space in the centre" if rank == 5 else "stakes a claim in the centre"
+        yield Remark(4.2, "space", "keeps a pawn in the centre" if line.takes(0) else text)
     elif (held := after.attacks(goal) & CENTRE & ~after.occupied) and not is_endgame(before):
         yield Remark(3.3, "space", f"fights for the central square {chess.square_name(held.pop())}")
     yield from _wing_play(after, goal, side)

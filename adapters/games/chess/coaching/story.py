@@ -69,17 +69,16 @@ class Story:
         """What a move loses although it is no fault: it is a sacrifice, or there is nothing better."""
         line, loss, side = move.line, move.loss, side_name(move.line.side)
         if loss and loss.kind == "mate":
-            return [f"{side_name(not line.side)} still mates in {loss.size}: {loss.words}."]
+            return [f"{side_name(not line.side)} still mates with {loss.words}."]
         if not loss or loss.kind != "material" or loss.plies > (5 if loss.size > 1 else 1):
             return []
-        if move.value > balance(line.boards[0], line.side) - loss.size / 2:  # The values do not show that loss.
-            is_offered = loss.plies <= 2 and profit(loss.line.boards[0], loss.line.moves[0]) >= loss.size
-            if not is_offered or loss.promotes or move.value < -_LEVEL or not (line.is_taken(0) or loss.size > 1):
-                return []
+        is_offered = loss.plies <= 2 and profit(loss.line.boards[0], loss.line.moves[0]) >= loss.size
+        is_felt = move.value <= balance(line.boards[0], line.side) - loss.size / 2
+        if is_offered and not is_felt and move.value >= -_LEVEL and (line.is_taken(0) or loss.size > 1):
             purpose = [] if line.takes(0) else self._purposes("It", move, other, 1)
             result = "still stands better" if move.value > _LEVEL else "has enough for it"
             return [*purpose, f"{side} sacrifices {loss.spoils}, and {result} after {loss.words}."]
-        if loss.size == 1:
+        if loss.size == 1 or not (is_felt or is_offered):
             return []
         is_avoidable = other and other.material > move.material and other.value > move.value
         return punishment("It" if is_avoidable else "It still", loss, self._tricks(loss, 1))

@@ -10,9 +10,11 @@ from adapters.games.chess.coaching.inquiry import Inquiry, pawns
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.material import king, man, played, profit, risk, worth
 from adapters.games.chess.motifs import Shape
+from adapters.games.chess.validity import side_name
 
 _CASHED_WITHIN = 4
-_REAL_DROP = 0.8
+_FEW_MEN = 14
+_REAL_DROP, _WINNING = 0.8, 2.5
 """In pawns."""
 
 
@@ -42,6 +44,17 @@ def confirmed(inquiry: Inquiry, line: Line, end: int, tricks: Sequence[Trick]) -
             if trick.shape.name == "pin" or (gain and gain.pawns >= line.gained(end) - line.gained(trick.ply)):
                 idle.append(trick)
     return [trick for trick in tricks if trick not in idle]
+
+
+def may_be_zugzwang(line: Line) -> bool:
+    return not line.is_forcing(0) and line.value >= _WINNING and line.boards[1].occupied.bit_count() <= _FEW_MEN
+
+
+def zugzwang(line: Line, free: Line | None) -> Iterator[Trick]:
+    """The side wins only because its opponent has to move. `free` is what follows if he may pass."""
+    if free and may_be_zugzwang(line) and free.value <= _REAL_DROP:
+        squares = line.moves[0].to_square, king(line.boards[1], not line.side)
+        yield Trick(0, Shape("zugzwang", squares, f"puts {side_name(not line.side)} in zugzwang"))
 
 
 def _lifted(line: Line, trick: Trick) -> chess.Board | None:

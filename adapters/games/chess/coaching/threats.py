@@ -10,20 +10,20 @@ from adapters.games.chess.coaching.outcome import Outcome, material, outcome_of,
 from adapters.games.chess.coaching.pawn_play import makes_luft
 from adapters.games.chess.coaching.purposes import attack_words
 from adapters.games.chess.coaching.remark import Remark
-from adapters.games.chess.material import kind_words, man, passed, played, risk, victim, worth
+from adapters.games.chess.coaching.tactics import zugzwang
+from adapters.games.chess.material import kind_words, man, passed, played, profit, risk, victim, worth
 from adapters.games.chess.motifs import targets
-from adapters.games.chess.validity import side_name
 
 _REAL_GAP = 0.6
 """In pawns: what a free move must be worth for its gain to count as a threat."""
 _LONGEST_MATE, _LONGEST_GAIN = 4, 5
 """In moves, and in plies."""
-_WINNING, _DRAWISH = 2.5, 0.8
+
 _MEANS = {
     "fork": " by a fork",
     "skewer": " by a skewer",
     "pin": " by a pin",
-    "trapped piece": " by trapping it",
+    "trapped piece": " by trapping a piece",
     "discovered attack": " by a discovered attack",
 }
 
@@ -45,18 +45,16 @@ class FreeMove:
             self.threat = self._forced_gain(self.line)
 
     def _forced_gain(self, line: Line) -> Outcome | None:
-        found = material(self._inquiry.played_out(line, _LONGEST_GAIN))
-        if not found or found.plies > _LONGEST_GAIN + 1 or line.value - self._value < found.size / 4:
-            return None
-        is_direct = line.takes(0) or line.checks(0) or (found.size > 1 and found.plies <= 4)
-        return found if is_direct else None
+        found = self._gain(line)
+        if found and not line.is_forcing(0):  # The opponent has a free hand in it, so a glance is not enough.
+            found = self._gain(self._inquiry.second_look(line))
+            return found if found and found.size > 1 and found.plies <= 4 and tricks_of(self._inquiry, found) else None
+        return found
 
-    @property
-    def is_zugzwang(self) -> bool:
-        """Whether the side wins only because its opponent has to move."""
-        if not self.line or self.line.boards[0].occupied.bit_count() > 14:
-            return False
-        return self._value >= _WINNING and self.line.value <= _DRAWISH
+    def _gain(self, line: Line) -> Outcome | None:
+        found = material(self._inquiry.played_out(line, _LONGEST_GAIN))
+        is_near = found and found.plies <= (_LONGEST_GAIN + 1 if line.is_forcing(0) else 4)
+        return found if found and is_near and line.value - self._value >= found.size / 4 else None
 
     def aim(self) -> str:
         """The threat as a noun, such as "12.Nxe5, winning a pawn"."""
@@ -89,13 +87,16 @@ def _weight(threat: Outcome) -> float:
 
 
 def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
-    if free.is_zugzwang:
-        yield Remark(9, "threat", f"puts {side_name(not line.side)} in zugzwang: having to move loses")
+    for trick in zugzwang(line, free.line):
+        yield Remark(9, "threat", trick.shape.text)
     if not (threat := free.threat):
         return
     after, goal = line.boards[1], line.moves[0].to_square
-    if line.boards[0].is_check() and threat.line.moves[0].from_square != goal:
-        return  # The threat was there before the check.
+    before, blow = line.boards[0], threat.line.moves[0]
+    if blow.from_square != goal and (
+        before.is_check() or (before.is_legal(blow) and profit(before, blow) >= threat.size)
+    ):
+        return  # The threat was there already.
     prey = [square for square in targets(after, goal) if threat.line.fall(0, square) in range(threat.plies)]
     prey = [square for square in prey if risk(after, square) >= max(1, threat.size - 1)]
     if prey and worth(after, prey[0]) == worth(after, goal) > 1 and goal in after.attacks(prey[0]):
@@ -124,6 +125,8 @@ def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
             attacker = man(before, blow.from_square)
             yield Remark(weight, "parry", f"moves the {kind_words(before, prey)} out of reach of {attacker}")
     elif move.to_square == blow.from_square:
+        if is_plain and prey == move.from_square and worth(before, prey) == line.takes(0):
+            return  # A plain trade.
         aim = f"attacked {man(before, prey)}" if is_plain and prey is not None else f"threatened {free.aim()}"
         verb = "trades off" if line.is_taken(0) and line.takes(0) == line.takes(1) else "takes"
         yield Remark(weight + 1, "capture", f"{verb} {man(before, move.to_square)}, which {aim}")
