@@ -14,6 +14,7 @@ from benchmarks.quality_cases import (
     chess_cases,
     game_cases,
     ladder_cases,
+    open_random_agent,
     open_small_network,
     open_stockfish,
     places,
@@ -51,6 +52,11 @@ def stability(cases: Sequence[Case], maps: dict[str, Mapper]) -> dict[str, str]:
     return {name: f"{mean(measures.leaders_lost(*pair, maps[name]) for pair in pairs):.2f}" for name in METHODS}
 
 
+def sameness(cases: Sequence[Case], kinds: Sequence[bool]) -> dict[str, str]:
+    pairs = ([open_random_agent(seed, searches=searches) for seed in (1, 2)] for searches in kinds)
+    return {"advantage": "; ".join(f"{measures.correlation(cases, *pair):.2f}" for pair in pairs)}
+
+
 def chess_rows(driver: Driver) -> Iterator[Row]:
     occupied, whole = mappers(driver, occupied_only=True), mappers(driver, occupied_only=False)
     for title, name, maps, points in (
@@ -59,7 +65,10 @@ def chess_rows(driver: Driver) -> Iterator[Row]:
     ):
         cases = list(chess_cases(name))
         yield title, {method: f"{measures.pooled_auc(cases, each, points):.3f}" for method, each in maps.items()}
+        alone = measures.pooled_auc(cases, measures.method_mapper(driver, "advantage", "measured"), points)
+        yield f"{title}, `measured` alone", {"advantage": f"{alone:.3f}"}
     puzzles = list(chess_cases("chess-tactics"))
+    yield "Chess: two random agents, one pass; searching", sameness(puzzles, (False, True))
     yield "Chess: faithfulness", faithfulness(driver, puzzles[:_PUZZLES_FOR_FAITHFULNESS], occupied)
     yield "Chess: leaders lost by a removal", stability(puzzles[:_PUZZLES_FOR_STABILITY], occupied)
 
@@ -78,6 +87,11 @@ def go_rows(driver: Driver) -> Iterator[Row]:
     for checkpoint, counts in zip(_CHECKPOINTS, early, strict=True):
         cell = f"{mean(counts):.1f}; 8 or more in {sum(count >= 8 for count in counts)} of {len(counts)}"
         yield f"Go: of the top ten after {checkpoint} evaluations", {"advantage": cell}
+    yield (
+        "Go: of the top ten in a quick map",
+        {"advantage": f"{mean(measures.quick_leaders(driver, case) for case in games):.1f}"},
+    )
+    yield "Go: two random agents", sameness(games, (False,))
 
 
 GAMES = {"chess": (open_stockfish, chess_rows), "go": (open_small_network, go_rows)}

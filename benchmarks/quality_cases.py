@@ -1,12 +1,14 @@
 """The positions and evaluators of the quality benchmark."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import chess
 import numpy as np
+from numpy.typing import NDArray
 
 from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
@@ -19,6 +21,8 @@ from adapters.games.go.steps import Setup
 from adapters.games.reading import read_game
 from adapters.support.processes import EngineCommand
 from explain.driver import Driver
+from explain.evaluation import Answers, Request, Result
+from explain.explanation import EvaluatorInfo
 from explain.position import Colour, Position
 from tests.support import resources
 
@@ -40,6 +44,35 @@ def open_stockfish() -> Driver:
 
 def open_small_network() -> Driver:
     return Driver(open_evaluator(Agent("go", model=resources.SMALL_NETWORK, device="cpu")))
+
+
+def open_random_agent(seed: int, *, searches: bool = False) -> Driver:
+    """A linear policy with random weights: unlike mere noise, it answers alike on boards that are alike."""
+
+    @cache
+    def weights(moves: int, cells: int) -> NDArray[np.float32]:
+        return np.random.default_rng(seed).standard_normal((cells, moves), np.float32)
+
+    class RandomAgent:
+        info, batch_size = EvaluatorInfo("engine", f"random agent {seed}"), 256
+
+        def __init__(self) -> None:
+            self.searches = searches
+
+        def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
+            for position, moves, *_ in requests:
+                cells = np.array(
+                    [(cell != ".") * (ord(cell) % 7 - 3.5) for cell in "".join(position.describe()["board"])],
+                    np.float32,
+                )
+                values = cells @ weights(len(position.legal), len(cells)) / 4
+                asked = np.isin(np.arange(len(values)), moves) if moves else position.legal
+                yield Result(np.where(asked, values, np.float32(np.nan)))
+
+        def close(self) -> None:
+            pass
+
+    return Driver(RandomAgent())
 
 
 def read_set(name: str) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.quality_cases import Case, places, removable, turned, without
+from explain.analysis import EFFORTS
 from explain.driver import Driver
 from explain.evaluation import Request
 from explain.explanation import Progress
@@ -92,12 +93,13 @@ def leaders_lost_by_turning(case: Case, mapper: Mapper) -> int:
     return leaders_lost(case, other, mapper, names)
 
 
-def method_mapper(driver: Driver, method: str) -> Mapper:
+def method_mapper(driver: Driver, method: str, field: str = "scores") -> Mapper:
     known: dict[object, Scores] = {}
 
     def mapper(case: Case) -> Scores:
         if (key := (case.position.key, case.move)) not in known:
-            known[key] = driver.explain(Question(case.position, case.move), method).scores
+            found = getattr(driver.explain(Question(case.position, case.move), method), field)
+            known[key] = {point: abs(value) for point, value in found.items()}
         return known[key]
 
     return mapper
@@ -113,3 +115,26 @@ def early_leaders(driver: Driver, case: Case, checkpoints: Sequence[int]) -> lis
 
     final = set(driver.explain(Question(case.position, case.move), "advantage", on_progress=watch).top(10))
     return [len(final.intersection(points)) for points in early]
+
+
+def quick_leaders(driver: Driver, case: Case) -> int:
+    """How many of the top ten measured points a quick map keeps."""
+    maps = (
+        driver.explain(Question(case.position, case.move, effort=EFFORTS[name]), "advantage")
+        for name in ("normal", "quick")
+    )
+    whole, quick = (
+        {*[point for point in found.top(len(found.scores)) if point in found.measured][:10]} for found in maps
+    )
+    return len(whole & quick)
+
+
+def correlation(cases: Sequence[Case], first: Driver, second: Driver) -> float:
+    """Of what two agents measure, pooled over the points."""
+    pairs = []
+    for case in cases:
+        one, other = (
+            each.explain(Question(case.position, case.move), "advantage").measured for each in (first, second)
+        )
+        pairs += [(one[point], other[point]) for point in one]
+    return float(np.corrcoef(np.array(pairs).T)[0, 1])

@@ -9,6 +9,7 @@ from engine_proxy.render.picture import as_png, as_svg
 from engine_proxy.service.log import as_json
 from explain.errors import InputError
 from explain.explanation import Explanation
+from explain.position import Colour
 
 _PICTURES = (".svg", ".png")
 _FROM_EXPLANATION = (*_PICTURES, ".html", ".json")
@@ -23,15 +24,22 @@ def check_output(path: Path, source: str, record: Record, *, figure: bool) -> No
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
-def save_explanation(explanation: Explanation, path: str | Path, *, figure: bool = False) -> None:
-    """Writes .svg, .png, .html or .json. `figure` gives the paper's three panels, as .svg or .png."""
+def save_explanation(
+    explanation: Explanation, path: str | Path, *, figure: bool = False, side: Colour | None = None
+) -> None:
+    """Writes .svg, .png, .html or .json. `figure` gives the paper's three panels, as .svg or .png.
+
+    A picture shows the board from `side`, "white" or "black"; by default from the mover's.
+    """
+    if side not in (None, "white", "black"):
+        raise InputError(f"a board is seen from white or black, not from {side!r}")
     path = Path(path)
     _check_ending(path, _PICTURES if figure else _FROM_EXPLANATION)
     match path.suffix.lower():
         case ".svg":
-            content = as_svg(explanation, figure=figure).encode()
+            content = as_svg(explanation, figure=figure, side=side).encode()
         case ".png":
-            content = as_png(explanation, figure=figure)
+            content = as_png(explanation, figure=figure, side=side)
         case ".html":
             from engine_proxy.web.report import as_html
 
@@ -41,11 +49,13 @@ def save_explanation(explanation: Explanation, path: str | Path, *, figure: bool
     save(path, [content])
 
 
-def write_output(path: Path, explanation: Explanation, record: Record, ply: int, *, figure: bool, scid: bool) -> None:
+def write_output(
+    path: Path, explanation: Explanation, record: Record, ply: int, *, figure: bool, scid: bool, side: Colour | None
+) -> None:
     if path.suffix.lower() == record.format.markup_suffix:
         save(path, [record.original.saved(annotate(record, {ply: [explanation]}, scid=scid))])
     else:
-        save_explanation(explanation, path, figure=figure)
+        save_explanation(explanation, path, figure=figure, side=side)
 
 
 def _check_ending(path: Path, endings: tuple[str, ...]) -> None:

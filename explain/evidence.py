@@ -3,6 +3,8 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 DECIMALS = 4
+NOTABLE = 0.1
+"""Of a map's full scale. Fixed, and not relative to the top score, so that a map with nothing to show marks nothing."""
 
 Role = Literal["for", "against", "open", "threat", "required", "line"]
 """The first four are measured: what is on a point speaks for the move or against it, an empty one must stay open, or
@@ -11,6 +13,9 @@ points show no effect of their own."""
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 Verdict = Literal["only", "forced", "disliked", "mistake", "flat"]
+Outcome = Literal["fails", "answered", "mended", "eased", "dropped", "chosen"]
+"""A good move becomes a poor one, or only loses its advantage. A fault becomes none, or costs much less. An agent that
+gives no chances no longer plays the move, or now does."""
 
 
 class Numbers(TypedDict, total=False):
@@ -20,6 +25,27 @@ class Numbers(TypedDict, total=False):
     probability: float
     win: float
     lead: float
+
+
+class Continuation(Numbers):
+    move: str
+    line: list[str]
+    mate_in: NotRequired[int]
+
+
+class Check(TypedDict):
+    """A removal, searched as deeply as the move itself."""
+
+    outcome: Outcome
+    condition: str
+    points: list[str]
+    text: str
+    plies: int
+    sequel: str
+    effort: float
+    position: dict[str, Any]
+    move: Continuation
+    rival: Continuation
 
 
 class Evidence(Numbers, total=False):
@@ -40,12 +66,7 @@ class Evidence(Numbers, total=False):
     win_before: float
     margin_before: float
     terms: dict[str, float]
-
-
-class Continuation(Numbers):
-    move: str
-    line: list[str]
-    mate_in: NotRequired[int]
+    check: Check
 
 
 class Tactic(TypedDict):

@@ -9,6 +9,7 @@ from explain.evidence import Assessment, Evidence, Role
 
 FORMAT = 1
 NOT_REACHED = "not reached"
+SKIPPED = "left out of a quick map"
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ class Edit(NamedTuple):
     """Another edit of the same list which this one had to include, and whose effect is not this point's."""
     is_move: bool = False
     """Whether the opponent could make this edit by playing. Only then can it be a threat."""
+    is_removal: bool = False
+    """Whether it takes off what is on its points, and does nothing else."""
+    material: float = 0.0
+    """What a removal would cost the mover whatever the move, where men have a usual worth. In the unit of a lead."""
 
 
 class Ending(NamedTuple):
@@ -54,8 +58,30 @@ class Mark(NamedTuple):
     point: str
     ply: int
     """The index of the move in the line."""
-    part: Literal["acts", "serves", "touched"]
-    """The move is made from there; or it needs the point, as its goal, path or support; or it only bears on it."""
+    part: Literal["acts", "forces", "serves", "covers", "touched"]
+    """The mover's man from there moves, and perhaps takes or checks; the move needs the point, as its goal, path or
+    support; the man there keeps a checked king in; or the move only bears on it."""
+
+
+class Lines(NamedTuple):
+    """Each begins with the move, apart from `better`."""
+
+    real: Sequence[str]
+    better: Sequence[str]
+    """Empty unless the move is a fault."""
+    changed: Sequence[str] | None
+    """After an edit. None if it is not known yet."""
+
+
+class Bearing(NamedTuple):
+    """What a man does for a move, or against it."""
+
+    text: str
+    """Such as "the white bishop on c4 guards f7"."""
+    plies: int = 0
+    """How much of the changed line shows what would happen without it."""
+    sequel: str = ""
+    """Or the game's own words for that: "there would be no mate"."""
 
 
 class Motif(NamedTuple):
@@ -106,10 +132,10 @@ class Position(Protocol):
         The move decides only their order: those most likely to matter to it come first.
         """
 
-    def gentle_edits(self, move: int) -> Sequence[Edit]:
+    def gentle_edits(self, move: int, versus: int | None = None) -> Sequence[Edit]:
         """Like `edits`, with another change wherever the plain one is impossible or misleads.
 
-        A point may have several, whose effects are to be averaged.
+        A point may have several, whose effects are to be averaged. None gets in the way of either move by chance.
         """
 
     def group_edits(self, move: int) -> Sequence[Edit]:
@@ -120,6 +146,9 @@ class Position(Protocol):
 
     def motifs(self, move: int) -> Sequence[Motif]:
         """The most telling first."""
+
+    def bearing(self, edit: Edit, lines: Lines) -> Bearing | None:
+        """For a removal. None unless it is worth a sentence or, while the changed line is unknown, may turn out so."""
 
     def describe(self) -> dict[str, Any]:
         """JSON values from which the position can be drawn and rebuilt.

@@ -29,7 +29,7 @@ def others(position: Position, move: int | None) -> tuple[int, ...]:
 
 class Root:
     def __init__(self, search: Search, scale: Scale, question: Question) -> None:
-        self._search, self._scale, self._question = search, scale, question
+        self.search, self.scale, self._question = search, scale, question
         self.found = question.analysis
         if self.found and question.versus is not None and not self.found.versus:
             # A review knows only the best of the other moves.
@@ -62,7 +62,7 @@ class Root:
             self._efforts.clear()
 
     def _analyse(self, effort: float) -> Analysis | None:
-        question, worth = self._question, self._scale.worth
+        question, worth = self._question, self.scale.worth
         position, move, versus = question.position, question.move, question.versus
         heard = [each.option for each in question.heard if min(each.effort, question.heard[0].effort) >= effort]
         choices = {"move": (move,), "other": others(position, move), "versus": () if versus is None else (versus,)}
@@ -70,19 +70,19 @@ class Root:
         for part, moves in choices.items():
             names = set(map(position.move_name, moves)) if heard else ()
             if known := [option for option in heard if option.line[0] in names]:
-                found[part] = self._scale.at_most(known[0], heard[0])
+                found[part] = self.scale.at_most(known[0], heard[0])
         wanted = [part for part, moves in choices.items() if moves and part not in found]
-        answers = self._search([Request(position, choices[part], 1, effort, question.history) for part in wanted])
+        answers = self.search([Request(position, choices[part], 1, effort, question.history) for part in wanted])
         for part, option in zip(wanted, answers, strict=True):
             if option is None:
                 return None
             if heard and heard[0].lead is None:  # Leela Zero's dialect gives none, and all must be comparable.
                 option = option._replace(lead=None)
-            found[part] = self._scale.at_most(option, heard[0] if heard else option)
+            found[part] = self.scale.at_most(option, heard[0] if heard else option)
         other, named = found.get("other"), found.get("versus")
         if other and named and (other.line[0] == named.line[0] or worth(named) > worth(other)):
             other = named  # One move has one value.
-        return Analysis(found["move"], other, self._scale, effort, named, bool(heard))
+        return Analysis(found["move"], other, self.scale, effort, named, bool(heard))
 
 
 def _is_settled(found: Analysis, earlier: Analysis | None) -> bool:

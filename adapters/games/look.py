@@ -11,12 +11,19 @@ class Look(Protocol):
     credit: str
     label_size: int
     ply_name: str
+    bottom: Colour | None
+    """The side whose men start at the foot of the board, if it has sides."""
+    is_dense: bool
+    """Whether a picture can tint every point that matters, or only the leading few."""
 
     def caption(self, position: Mapping[str, Any], moves: Sequence[str], ply: int) -> str:
         """A move and any that it is compared with, numbered as players would."""
 
-    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
-        """Moves in turn from a position, as far as they are legal, for a sentence: "23...Qxe5+ 24.Nxe5"."""
+    def line(self, position: Mapping[str, Any], moves: Sequence[str], start: int = 0) -> str:
+        """Moves in turn from a position, as far as they are legal, for a sentence: "23...Qxe5+ 24.Nxe5".
+
+        Those before `start` are played, and not written.
+        """
 
     def glyph(self, content: str) -> tuple[str, Colour]:
         """A man in a terminal."""
@@ -30,7 +37,10 @@ class Look(Protocol):
 
     def number(self, spot: Spot, content: str, words: str, ground: str, *, on_dark: bool) -> str: ...
 
-    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool) -> str: ...
+    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool, colour: str) -> str: ...
 
-    def move_key(self, spot: Spot, *, dashed: bool) -> str:
+    def link(self, start: Spot, end: Spot, colour: str) -> str:
+        """From the first point of a tactic to another. Empty where tactics have no direction."""
+
+    def move_key(self, spot: Spot, *, dashed: bool, colour: str) -> str:
         """The move's mark, in a legend."""

@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     endings = ".svg, .png, .html, .json, or .sgf or .pgn with markup"
     add("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=f"write {endings}; repeatable")
     add("--figure", action="store_true", help="draw the paper's three panels: position, SARFA and whole-board map")
+    add("--side", choices=("white", "black"), help="who sits at the foot of a chess picture (default: the mover)")
     add_reading_options(parser)
     add_settings(parser)
 
@@ -67,7 +68,7 @@ def run(arguments: Namespace) -> int:
         show(explanation, Console())
     ply = record.history().ply if arguments.at is None else arguments.at
     for path in arguments.output:
-        write_output(path, explanation, record, ply, figure=arguments.figure, scid=arguments.scid)
+        write_output(path, explanation, record, ply, figure=arguments.figure, scid=arguments.scid, side=arguments.side)
     if unlogged:
         raise unlogged
     return 130 if interrupted.is_set() else 0

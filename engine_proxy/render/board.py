@@ -1,17 +1,32 @@
 """The one drawing of a board and its map, for pictures and pages alike."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from adapters.games.game import game_named
-from adapters.support.svg import CELL, FONT, MUTED, text, unreached
-from engine_proxy.render.colours import heat, point_colour
-from engine_proxy.render.selection import notable_points
-from engine_proxy.render.text import ROLE_NAMES, describe_point, percent, plain
-from explain.evidence import Role
-from explain.explanation import NOT_REACHED, Explanation
+from adapters.support.svg import CELL, FONT, INK, MUTED, Spot, text, unreached
+from engine_proxy.render.colours import (
+    REFUTATION,
+    ROLE_COLOURS,
+    TACTIC,
+    fate_mark,
+    heat,
+    line_mark,
+    point_colour,
+    required_mark,
+)
+from engine_proxy.render.selection import in_role, notable_things, strength, things
+from engine_proxy.render.sentences import moves_named
+from engine_proxy.render.text import describe_point, percent, plain, role_name
+from explain.analysis import FAULTS
+from explain.evidence import Role, Tactic
+from explain.explanation import NOT_REACHED, SKIPPED, Explanation
+from explain.position import Colour
 
-_VISIBLE_SCORE = 0.02
 _RAMP = (0.1, 0.4, 0.7, 1.0)
+_LAYERS: dict[Role, Callable[[Spot], str]] = {"required": required_mark, "line": line_mark}
+_BADGE = 12
+"""How far the mark of a stone's fate lies from its centre."""
 
 
 class Drawing(NamedTuple):
@@ -28,58 +43,82 @@ class Drawing(NamedTuple):
         return f'<svg viewBox="0 0 {self.width:g} {self.height:g}" font-family="{FONT}">{self.body}</svg>'
 
 
+class _Move(NamedTuple):
+    name: str
+    meaning: str
+    dashed: bool = False
+    colour: str = INK
+
+
 def margin(explanation: Explanation) -> int:
     """The room for coordinates, on each side of the cells."""
     return game_named(explanation.game).look.label_size * 8 // 5
 
 
-def draw_board(explanation: Explanation) -> Drawing:
+def draw_board(explanation: Explanation, side: Colour | None = None, *, whole: bool = False) -> Drawing:
+    """`side` sits at the bottom, if the game's board has sides. `whole` tints every point that has a score."""
     look, rows, edge = game_named(explanation.game).look, explanation.rows(), margin(explanation)
     width, height, size = len(rows[0]), len(rows), look.label_size
+    step = -1 if side and look.bottom not in (None, side) else 1
     contents = {point: content for row in rows for point, content in row}
     spots = {
         point: (CELL * x + CELL // 2, CELL * y + CELL // 2)
-        for y, row in enumerate(rows)
-        for x, (point, _) in enumerate(row)
+        for y, row in enumerate(rows[::step])
+        for x, (point, _) in enumerate(row[::step])
     }
     parts = [look.surface(width, height)]
-    for x, column in enumerate(explanation.position["columns"]):
+    for x, column in enumerate(explanation.position["columns"][::step]):
         parts.append(text(CELL * (x + 0.5), CELL * height + size * 1.2, column, size, MUTED, "middle"))
     parts += [
         text(-edge / 2, CELL * (y + 0.5) + size / 3, str(number), size, MUTED, "middle")
-        for y, number in enumerate(explanation.row_numbers())
+        for y, number in enumerate(explanation.row_numbers()[::step])
     ]
     parts.append('<g class="map">')
-    parts += [heat(spots[point], explanation.role(point), explanation.scores[point]) for point in _visible(explanation)]
-    parts += [unreached(spots[point]) for point, reason in explanation.untested.items() if reason == NOT_REACHED]
+    for thing in _tinted(explanation, whole):
+        parts.append(
+            heat([spots[point] for point in thing], explanation.role(thing[0]), strength(explanation, thing[0]))
+        )
+    parts += [mark(spots[point]) for role, mark in _LAYERS.items() for point in in_role(explanation, role)]
+    parts += [unreached(spots[point]) for point in _left_out(explanation)]
     parts.append("</g>")
     parts += [look.man(spots[point], content) for point, content in contents.items() if content != "."]
     parts.append('<g class="map">')
-    parts += [look.move(move, spots, dashed=dashed) for move, dashed in _moves(explanation)]
-    for point in notable_points(explanation):
-        on_dark = explanation.role(point) == "threat" and explanation.scores[point] > 0.6
+    if tactic := _tactic(explanation):
+        parts += [look.link(spots[tactic["points"][0]], spots[point], TACTIC) for point in _targets(tactic)]
+    parts += [look.move(move.name, spots, dashed=move.dashed, colour=move.colour) for move in _moves(explanation)]
+    for point, *_ in notable_things(explanation):
+        on_dark = explanation.role(point) == "threat" and strength(explanation, point) > 0.6
         score, ground = percent(explanation, point), point_colour(explanation, point)
         parts.append(look.number(spots[point], contents[point], score, ground, on_dark=on_dark))
+    for stake in explanation.assessment.get("stakes", ()):
+        parts += [fate_mark((spots[p][0] + _BADGE, spots[p][1] - _BADGE), stake["fate"]) for p in stake["points"]]
     body = f'<g transform="translate({edge} 2)">{"".join(parts)}</g></g>'
     return Drawing(body, CELL * width + 2 * edge, CELL * height + edge + 2)
 
 
-def draw_legend(explanation: Explanation) -> list[tuple[Drawing, str]]:
+def draw_legend(explanation: Explanation, *, whole: bool = False) -> list[tuple[Drawing, str]]:
     """A key and its meaning for each kind of mark that is on the board."""
-    look, present = game_named(explanation.game).look, {explanation.role(point) for point in _visible(explanation)}
-    centre, keys = (CELL // 2, CELL // 2), []
-    for role, meaning in ROLE_NAMES.items():
-        if role in present:
-            keys.append((_ramp(role), meaning))
+    look, centre = game_named(explanation.game).look, (CELL // 2, CELL // 2)
+    present = {explanation.role(thing[0]) for thing in _tinted(explanation, whole)}
+    keys = [(_ramp(role), role_name(explanation, role)) for role in ROLE_COLOURS if role in present]
     if present:
-        keys.append((Drawing("", 0, CELL), "pale to full: score 0 to 100"))
-    for move, dashed in _moves(explanation):
-        if move != "pass":
-            meaning = f"{move}, compared with it" if dashed else f"{move}, the move"
-            keys.append((Drawing(look.move_key(centre, dashed=dashed), CELL, CELL), plain(meaning)))
-    if NOT_REACHED in explanation.untested.values():
-        keys.append((Drawing(unreached(centre), CELL, CELL), NOT_REACHED))
-    return keys
+        keys.append((Drawing("", 0, CELL), "pale to full: measured effect, 0 to 100"))
+    cell = f'<rect x="1" y="1" width="38" height="38" fill="none" stroke="{MUTED}"/>'
+    marks = [
+        (cell + mark(centre), role_name(explanation, role))
+        for role, mark in _LAYERS.items()
+        if in_role(explanation, role)
+    ]
+    for move in _moves(explanation):
+        if move.name != "pass":
+            marks.append((look.move_key(centre, dashed=move.dashed, colour=move.colour), plain(move.meaning)))
+    if (tactic := _tactic(explanation)) and (link := look.link((-10, centre[1]), (48, centre[1]), TACTIC)):
+        marks.append((link, plain(f"the {tactic['name']}")))
+    for fate in dict.fromkeys(stake["fate"] for stake in explanation.assessment.get("stakes", ())):
+        marks.append((fate_mark(centre, fate, 2.2), f"{fate} after the move"))
+    if _left_out(explanation):
+        marks.append((unreached(centre), "not tested"))
+    return keys + [(Drawing(mark, CELL, CELL), meaning) for mark, meaning in marks]
 
 
 def evidence(explanation: Explanation) -> list[list[str]]:
@@ -95,13 +134,42 @@ def evidence(explanation: Explanation) -> list[list[str]]:
 
 def _ramp(role: Role) -> Drawing:
     centres = [(CELL * i + CELL // 2, CELL // 2) for i in range(len(_RAMP))]
-    steps = "".join(heat(centre, role, score) for centre, score in zip(centres, _RAMP, strict=True))
+    steps = "".join(heat([centre], role, score) for centre, score in zip(centres, _RAMP, strict=True))
     return Drawing(steps, CELL * len(_RAMP), CELL)
 
 
-def _visible(explanation: Explanation) -> list[str]:
-    return [point for point, score in explanation.scores.items() if score >= _VISIBLE_SCORE]
+def _tinted(explanation: Explanation, whole: bool) -> list[list[str]]:
+    return things(explanation) if whole or game_named(explanation.game).look.is_dense else notable_things(explanation)
 
 
-def _moves(explanation: Explanation) -> list[tuple[str, bool]]:
-    return [(explanation.move, False), *([(explanation.versus, True)] if explanation.versus else [])]
+def _left_out(explanation: Explanation) -> list[str]:
+    return [point for point, reason in explanation.untested.items() if reason in (NOT_REACHED, SKIPPED)]
+
+
+def _moves(explanation: Explanation) -> Iterator[_Move]:
+    move, versus, line = explanation.move, explanation.versus, _refuted(explanation)
+    yield _Move(move, f"{moves_named(explanation, move)}, the move")
+    if versus:
+        yield _Move(versus, f"{moves_named(explanation, versus)}, compared with it", dashed=True)
+    if line:
+        yield _Move(line[1], f"{moves_named(explanation, *line, start=1)}, the best reply", colour=REFUTATION)
+
+
+def _refuted(explanation: Explanation) -> list[str]:
+    """A fault and the reply to it."""
+    assessment = explanation.assessment
+    line = assessment["move"]["line"][:2] if assessment.get("grade") in FAULTS else []
+    return line if len(line) == 2 else []
+
+
+def _tactic(explanation: Explanation) -> Tactic | None:
+    """The first that arises from a move that is drawn. A later one would point at men that are not there yet."""
+    drawn = list(enumerate(_refuted(explanation) or [explanation.move]))
+    motifs = explanation.assessment.get("motifs", ())
+    return next((motif for motif in motifs if (motif["ply"], motif["move"]) in drawn and _targets(motif)), None)
+
+
+def _targets(tactic: Tactic) -> list[str]:
+    """Apart from any that the move's own arrow reaches."""
+    first, *rest = tactic["points"] or [""]
+    return [point for point in rest if point != first and not tactic["move"].startswith(first + point)]

@@ -15,7 +15,6 @@ from explain.evidence import Assessment, Continuation
 from explain.explanation import EvaluatorInfo, Explanation
 from explain.position import Position
 
-_FAINTEST_FILL = 0.05
 _LINE_PLIES = 8
 """The end of a longer line has hardly been searched."""
 _GLYPHS: dict[str, Glyph] = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
@@ -49,7 +48,7 @@ def annotate(
 
 def _drawing(explanation: Explanation, scid: bool) -> Drawing:
     marks = [Marker(point, explanation.role(point), label(explanation, point)) for point in notable_points(explanation)]
-    filled = (point for point, score in explanation.scores.items() if scid and score >= _FAINTEST_FILL)
+    filled = [mark.point for mark in marks if scid]
     return Drawing(explanation.move, explanation.versus, marks, {p: point_colour(explanation, p) for p in filled})
 
 

@@ -11,6 +11,7 @@ from engine_proxy.render.board import Drawing, draw_board, draw_legend, margin
 from engine_proxy.render.text import headline, reasons
 from explain.errors import InputError
 from explain.explanation import Explanation
+from explain.position import Colour
 
 FIGURE_METHOD = "paper"
 _PANEL, _FIGURE_PANEL, _PADDING = 640, 420, 24
@@ -20,10 +21,13 @@ _PNG_ZOOM = 3
 _LETTER = 0.48
 
 
-def as_svg(explanation: Explanation, *, figure: bool = False) -> str:
-    """With `figure`, the paper's three panels: the position, SARFA, and the whole-board map."""
+def as_svg(explanation: Explanation, *, figure: bool = False, side: Colour | None = None) -> str:
+    """With `figure`, the paper's three panels: the position, SARFA, and the whole-board map.
+
+    The board is seen from `side`, which by default is the mover's.
+    """
     panels = _figure_panels(explanation) if figure else [("", explanation)]
-    boards = [draw_board(shown) for _, shown in panels]
+    boards = [draw_board(shown, side or explanation.position["to_move"], whole=figure) for _, shown in panels]
     panel = _FIGURE_PANEL if figure else _PANEL
     scale = panel / max(boards[0].width, boards[0].height)
     edge, step = margin(explanation) * scale, boards[0].width * scale
@@ -41,7 +45,7 @@ def as_svg(explanation: Explanation, *, figure: bool = False) -> str:
             below = sheet.y + board.height * scale + 18
             sheet.parts.append(text(start + step * (number + 0.5), below, caption, 16, INK, "middle"))
     sheet.y += boards[0].height * scale + (40 if figure else 12)
-    sheet.legend(draw_legend(explanation))
+    sheet.legend(draw_legend(explanation, whole=figure))
     for reason in [] if figure else reasons(explanation):
         sheet.y += 5
         sheet.paragraph(reason, 14, INK)
@@ -59,11 +63,11 @@ def as_svg(explanation: Explanation, *, figure: bool = False) -> str:
     )
 
 
-def as_png(explanation: Explanation, *, figure: bool = False) -> bytes:
+def as_png(explanation: Explanation, *, figure: bool = False, side: Colour | None = None) -> bytes:
     import font_source_sans_pro  # type: ignore[import-untyped]
     import resvg_py
 
-    svg, folder = as_svg(explanation, figure=figure), Path(font_source_sans_pro.font_directory)
+    svg, folder = as_svg(explanation, figure=figure, side=side), Path(font_source_sans_pro.font_directory)
     fonts = [str(folder / f"SourceSansPro-{weight}.ttf") for weight in ("Regular", "Semibold")]
     # The user's own fonts are needed only for names in other scripts.
     return resvg_py.svg_to_bytes(svg, zoom=_PNG_ZOOM, font_files=fonts, skip_system_fonts=svg.isascii())

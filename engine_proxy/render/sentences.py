@@ -1,96 +1,83 @@
-"""Sentences from templates over a record's evidence. Each states only what was measured or what the rules confirm."""
+"""What a move rests on, in a player's words. Each sentence states only what the record's checks have confirmed."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
 
+from adapters.games.game import game_named
+from engine_proxy.render.selection import notable_things
 from explain.analysis import FAULTS
-from explain.explanation import Explanation
-from explain.position import MATE
+from explain.evidence import Check
+from explain.explanation import SKIPPED, Explanation
+from explain.position import opponent
 
-_OPPONENT = {"black": "White", "white": "Black"}
-_WORTH_TELLING = 0.05
-_LINE_SHOWN = 6
+_LEADERS = 3
+
+
+def moves_named(explanation: Explanation, *moves: str, start: int = 0) -> str:
+    """Played in turn from the explained position."""
+    return game_named(explanation.game).look.line(explanation.position, moves, start)
 
 
 def caveats(explanation: Explanation) -> Iterator[str]:
     """What a reader must know before trusting the map."""
-    assessment, move = explanation.assessment, explanation.move
-    verdicts = assessment.get("verdicts", ())
-    if "disliked" in verdicts and assessment.get("grade") not in FAULTS:
+    assessment, move = explanation.assessment, moves_named(explanation, explanation.move)
+    verdicts, is_fault = assessment.get("verdicts", ()), assessment.get("grade") in FAULTS
+    if "disliked" in verdicts and not is_fault:
         yield f"At first sight the agent dislikes {move}, so the map may miss its reason."
-    if "flat" in verdicts and explanation.complete:
-        yield f"No point matters much: no edit that leaves {move} legal clearly changes its standing."
+    if skipped := sum(reason == SKIPPED for reason in explanation.untested.values()):
+        yield f"This is a quick map, which leaves {skipped} unlikely points untested."
+    # Where the verdict or the coach has found something at stake, a pale map has only missed it.
+    has_point = (
+        is_fault
+        or {"forced", "only"} & set(verdicts)
+        or any(map(assessment.get, ("stakes", "threats", "motifs", "mate_in")))
+    )
+    if "flat" in verdicts and explanation.complete and not has_point and not skipped:
+        others = moves_named(explanation, explanation.versus) if explanation.versus else "other good moves"
+        yield f"No point matters much to the choice between {move} and {others}."
 
 
-def evidence_sentences(explanation: Explanation) -> Iterator[str]:
-    """The strongest evidence on an occupied point, then on an open one, then the rest, and what else is known."""
-    told: dict[str, str] = {}
-    for point in explanation.top(len(explanation.scores)):
-        if explanation.evidence[point]["telling"] and explanation.scores[point] >= _WORTH_TELLING:
-            told.setdefault(explanation.evidence[point]["condition"], point)
-    occupied = [point for point in told.values() if explanation.role(point) in ("for", "against")]
-    empty = [point for point in told.values() if explanation.role(point) == "open"]
-    for point in (*occupied[:1], *empty[:1], *occupied[1:], *empty[1:]):
-        yield evidence_sentence(explanation, point)
-    assessment = explanation.assessment
-    if len(line := assessment.get("move", {}).get("line", ())) > 2:
-        yield f"The main line runs {' '.join(line[:_LINE_SHOWN])}."
-    if threats := assessment.get("threats"):
-        opponent = _OPPONENT[explanation.position["to_move"]]
-        yield f"{opponent}'s threats, which would need an answer: {', '.join(threats)}."
+def grounds(explanation: Explanation) -> Iterator[str]:
+    """Unless the coach has already named the man."""
+    named = set(re.findall(r" on (\w+)", " ".join(explanation.assessment.get("story", ()))))
+    for point, evidence in explanation.evidence.items():
+        if "check" in evidence and point not in named:
+            yield ground(explanation, evidence["check"])
 
 
-def evidence_sentence(explanation: Explanation, point: str) -> str:
-    evidence, move, versus = explanation.evidence[point], explanation.move, explanation.versus
-    if not evidence["legal"]:
-        effect = f"{move} is illegal"
-    elif versus and "margin" not in evidence:
-        effect = f"{versus} is illegal"
-    elif versus:
-        effect = f"the edge of {move} over {versus} {_change(explanation, evidence, 'margin')}"
+def ground(explanation: Explanation, check: Check) -> str:
+    def named(moves: Sequence[str], start: int = 0) -> str:
+        return game_named(explanation.game).look.line(check["position"], moves, start)
+
+    line, plies, outcome = check["move"]["line"], check["plies"], check["outcome"]
+    move, other = named(line[:1]), opponent(check["position"]["to_move"]).capitalize()
+    if outcome == "dropped":
+        return f"{check['condition']}, the agent would choose {named(check['rival']['line'][:1])} instead."
+    if outcome == "chosen":
+        return f"{check['condition']}, the agent would choose {move}."
+    if check["sequel"]:
+        effect = check["sequel"]
+    elif outcome in ("mended", "eased"):
+        effect = f"{move} would {'be playable' if outcome == 'mended' else 'cost much less'}"
+    elif plies == 2:
+        reply = named(line[:2], 1)
+        effect = f"{move} would fail to {reply}" if outcome == "fails" else f"{other} could answer {move} with {reply}"
+    elif plies:
+        effect = f"{other} would have a defence in {named(line[:plies])}"
     else:
-        effect = f"{move} {_change(explanation, evidence, 'probability' if 'probability' in evidence else 'value')}"
-    best, mover = evidence.get("best"), explanation.position["to_move"].capitalize()
-    if best and best != move:
-        effect += f" and {mover} would {'prefer' if best == versus else 'play'} {best}"
-        if "margin" in evidence and not versus:
-            worth = _amount(explanation, round(evidence["value"] - evidence["margin"], 2))
-            effect += f" ({worth.removesuffix(' ' + _unit(explanation))})"
-    elif best and explanation.assessment.get("margin", {}).get("value", 0) < -explanation.evaluator.temperature:
-        effect += f" and {mover} would {'prefer' if versus else 'play'} it"
-    return f"{evidence['condition']}, {effect}."
+        effect = f"{move} would {'be a mistake' if outcome == 'fails' else 'lose its point'}"
+    text = check["text"]
+    return f"{text[0].upper()}{text[1:]}: without {'them' if check['points'][1:] else 'it'}, {effect}."
 
 
-def _change(explanation: Explanation, evidence: Mapping[str, Any], name: str) -> str:
-    before, after = evidence[f"{name}_before"], evidence[name]
-    if name == "probability":
-        old, new = _percent(before), _percent(after)
-    else:
-        old, new = (_amount(explanation, number, is_gap=name == "margin") for number in (before, after))
-    if old == new:
-        return f"stays at {new}"
-    if new.endswith(unit := f" {_unit(explanation)}"):
-        old = old.removesuffix(unit)
-    return f"{'falls' if after < before else 'rises'} from {old} to {new}"
-
-
-def _amount(explanation: Explanation, number: float, *, is_gap: bool = False) -> str:
-    """An action value, or the gap between two, with its unit."""
-    if is_gap and _is_mate(explanation, 2 * number):  # No search counts half as much without a mate.
-        return "a decisive one" if number > 0 else "a decisive deficit"
-    if not _is_mate(explanation, number):
-        return f"{number:+z.{1 if explanation.evaluator.temperature >= 1 else 2}f} {_unit(explanation)}"
-    return "a forced mate" if number > 0 else "being mated"
-
-
-def _unit(explanation: Explanation) -> str:
-    unit = explanation.evaluator.unit
-    return "logits" if unit == "logit" else unit if unit.endswith("s") else f"in {unit}"
-
-
-def _is_mate(explanation: Explanation, number: float) -> bool:
-    return explanation.evaluator.unit == "pawns" and abs(number) >= MATE
-
-
-def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0.0005 <= share < 0.0095 else f"{share:.0%}"
+def leaders(explanation: Explanation) -> Iterator[str]:
+    """For a map that comes with no verdict: what it shows, and no more."""
+    contents = {point: content for row in explanation.rows() for point, content in row}
+    for motif in explanation.assessment.get("motifs", [])[:1]:
+        if motif["ply"] == 0:
+            yield f"{moves_named(explanation, explanation.move)} {motif['text']}."
+    points = [thing[0] for thing in notable_things(explanation)]
+    if men := [point for point in points if contents[point] != "."]:
+        yield f"Of the occupied points, these score highest: {', '.join(men[:_LEADERS])}."
+    if empty := [point for point in points if contents[point] == "."]:
+        yield f"Of the empty points, these score highest: {', '.join(empty[:_LEADERS])}."

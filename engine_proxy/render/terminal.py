@@ -5,13 +5,13 @@ from rich.style import Style
 from rich.text import Text
 
 from adapters.games.game import game_named
-from engine_proxy.render.colours import ROLE_COLOURS, blend
-from engine_proxy.render.text import ROLE_NAMES, as_text, headline, label, legend, reasons
+from engine_proxy.render.colours import ROLE_COLOURS, point_colour
+from engine_proxy.render.selection import things
+from engine_proxy.render.text import as_text, headline, label, legend, reasons, role_name
 from explain.explanation import Explanation
 
 _BOARD = "#b0a898"
 """Darker than in pictures, so that both black and white can be read on it."""
-_FAINT = 0.05
 
 
 def show(explanation: Explanation, console: Console) -> None:
@@ -27,21 +27,21 @@ def show(explanation: Explanation, console: Console) -> None:
     console.out("\n".join(headline(explanation)), "", sep="\n", highlight=False)
     console.print(board)
     console.out("", *reasons(explanation), sep="\n", highlight=False)
-    roles = {explanation.role(point) for point in explanation.scores}
+    roles = {explanation.role(thing[0]) for thing in things(explanation)}
     swatches = [
-        (Text("  ", Style(bgcolor=ROLE_COLOURS[role])), name) for role, name in ROLE_NAMES.items() if role in roles
+        (Text("  ", Style(bgcolor=colour)), role_name(explanation, role))
+        for role, colour in ROLE_COLOURS.items()
+        if role in roles
     ]
     console.print(Text("  ").join(Text.assemble(swatch, f" {name}") for swatch, name in swatches))
     console.out(legend(explanation), highlight=False)
 
 
 def _cell(explanation: Explanation, point: str, content: str) -> Text:
-    score = explanation.scores.get(point, 0.0)
-    background = blend(_BOARD, ROLE_COLOURS[explanation.role(point)], score) if score else _BOARD
+    background, text = point_colour(explanation, point, _BOARD), label(explanation, point)
     symbol, colour = ("·", "black") if content == "." else game_named(explanation.game).look.glyph(content)
-    text = "" if score < _FAINT and point in explanation.scores else label(explanation, point)
     return Text.assemble(
         (symbol, Style(color="#ffffff" if colour == "white" else "#000000", bold=True)),
-        f"{text:<3.3}",
+        f"{'' if text == '0' else text:<3.3}",
         style=Style(color="#202020", bgcolor=background),
     )

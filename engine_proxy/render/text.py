@@ -1,9 +1,9 @@
 """An explanation in words, safe for both protocols: no empty line, arrow, brace or double quote."""
 
 import re
-from itertools import chain, islice
 
-from engine_proxy.render import sentences
+from engine_proxy.render.selection import is_signed, strength
+from engine_proxy.render.sentences import caveats, ground, grounds, leaders, moves_named
 from engine_proxy.render.verdict import verdict
 from explain.evidence import Role
 from explain.explanation import NOT_REACHED, Explanation
@@ -11,7 +11,7 @@ from explain.explanation import NOT_REACHED, Explanation
 _CHOSEN_BY = {
     "engine": "the engine's decision",
     "analysis": "the top move of the engine's analysis",
-    "evaluator": "the evaluator's best move",
+    "evaluator": "the agent's choice",
     "played": "the move played",
     "user": "as asked",
 }
@@ -24,12 +24,18 @@ ROLE_NAMES: dict[Role, str] = {
     "for": "speaks for the move",
     "against": "speaks against the move",
     "open": "must stay empty",
-    "threat": "is a threat of the opponent",
-    "required": "is needed for the move to be legal",
-    "line": "takes part in the main line",
+    "threat": "an enemy here would need an answer",
+    "required": "needed for the move to be legal",
+    "line": "part of the main line",
 }
-_REASONS = 3
-_GROUNDS = 2
+_PUBLISHED_NAMES: dict[Role, str] = {
+    "for": "taking it off sways the agent",
+    "open": "an enemy put here sways the agent",
+    "threat": "an enemy here sways the agent",
+}
+"""Their scores have no sign, or count a change to any move."""
+_SIGNS: dict[Role, str] = {"required": "=", "line": "~"}
+_LINE_PLIES = 5
 
 
 def as_text(explanation: Explanation) -> str:
@@ -43,18 +49,21 @@ def text_lines(explanation: Explanation) -> list[str]:
 def headline(explanation: Explanation) -> list[str]:
     """Which move was explained and who evaluated it, with every caveat that a rendering must show."""
     evaluator, mover = explanation.evaluator, explanation.position["to_move"].capitalize()
-    versus = f" versus {explanation.versus}" if explanation.versus else ""
+    move, name = moves_named(explanation, explanation.move), evaluator.name
+    # Only a file has a hash. Nothing is known of where an agent in Python works.
+    is_code = evaluator.kind == "network" and "sha256" not in evaluator.settings
+    judge = name if is_code else _EVALUATED_BY[evaluator.kind].format(name=name, device=evaluator.device)
+    versus = f" versus {moves_named(explanation, explanation.versus)}" if explanation.versus else ""
     lines = [
-        f"Why {mover} {explanation.move} ({_CHOSEN_BY[explanation.chosen_by]}){versus}, method {explanation.method}",
-        f"Evaluated by {_EVALUATED_BY[evaluator.kind].format(name=evaluator.name, device=evaluator.device)}: "
-        f"{explanation.evaluations} evaluations in {explanation.seconds:.2f} s.",
+        f"Why {mover} {move} ({_CHOSEN_BY[explanation.chosen_by]}){versus}",
+        f"Evaluated by {judge}: {explanation.evaluations} evaluations in {explanation.seconds:.2f} s.",
     ]
     if evaluator.notice:
         lines.append(f"Note: {evaluator.notice}.")
     if not explanation.complete:
         missed = sum(reason == NOT_REACHED for reason in explanation.untested.values())
         lines.append(f"Incomplete: the work was stopped with {missed} points not reached.")
-    return [plain(line) for line in (*lines, *sentences.caveats(explanation))]
+    return [plain(line) for line in (*lines, *caveats(explanation))]
 
 
 def provenance(explanation: Explanation) -> list[str]:
@@ -68,28 +77,29 @@ def reasons(explanation: Explanation) -> list[str]:
     """How good the move is, what it does, and what that rests on. The published methods tell only the last."""
     if explanation.reasons:
         return list(map(plain, explanation.reasons))
-    if _is_signed(explanation):
-        grounds = islice(sentences.evidence_sentences(explanation), _GROUNDS)
-        told = chain(verdict(explanation), explanation.assessment.get("story", ()), grounds)
-        return list(map(plain, told)) or ["No point stands out."]
-    contents = {point: content for row in explanation.rows() for point, content in row}
-    ranked = explanation.top(len(contents))
-    lines = [describe_point(explanation, point) for point in [p for p in ranked if contents[p] != "."][:_REASONS]]
-    if threats := [point for point in ranked if contents[point] == "."][:_REASONS]:
-        lines.append(f"The opponent's biggest threats, whichever move is played: {', '.join(threats)}.")
-    return lines or ["No point stands out."]
+    told = [*verdict(explanation), *explanation.assessment.get("story", ()), *grounds(explanation)]
+    return list(map(plain, told or leaders(explanation))) or ["No point stands out."]
+
+
+def role_name(explanation: Explanation, role: Role) -> str:
+    if role == "required" and explanation.versus:
+        return "needed for one of the two moves to be legal"
+    return (ROLE_NAMES if is_signed(explanation) else ROLE_NAMES | _PUBLISHED_NAMES)[role]
 
 
 def legend(explanation: Explanation) -> str:
-    if _is_signed(explanation):
-        marks = "! marks a point that speaks against the move, or an empty one that is a threat of the opponent"
-        return f"Scores run from 0 to 100 on a fixed scale; {marks}; - is untested."
-    threats = "; on empty points they show the opponent's threats" if explanation.method == "paper" else ""
-    return f"Scores run from 0 to 100{threats}; - is untested."
+    """Of the marks that `label` puts on this board."""
+    labels = {point: label(explanation, point) for row in explanation.rows() for point, _ in row}
+    meanings = {sign: role_name(explanation, role) for role, sign in _SIGNS.items()}
+    marked = dict.fromkeys(explanation.role(point) for point, text in labels.items() if text.endswith("!"))
+    meanings = {"!": ", or ".join(role_name(explanation, role) for role in marked), **meanings, "-": "untested"}
+    keys = [f"{sign} {meaning}" for sign, meaning in meanings.items() if any(sign in text for text in labels.values())]
+    scale = "on a fixed scale" if is_signed(explanation) else "from the least to the greatest on this board"
+    return "; ".join([f"Scores are the effects of changing each point, 0 to 100 {scale}", *keys]) + "."
 
 
 def percent(explanation: Explanation, point: str) -> str:
-    return f"{explanation.scores[point] * 100:.0f}" if point in explanation.scores else "-"
+    return f"{strength(explanation, point) * 100:.0f}" if point in explanation.scores else "-"
 
 
 def plain(text: str) -> str:
@@ -99,34 +109,30 @@ def plain(text: str) -> str:
 
 
 def describe_point(explanation: Explanation, point: str) -> str:
-    """The evidence for one scored point, as a sentence."""
-    evidence, move = explanation.evidence[point], explanation.move
-    if _is_signed(explanation):
-        score = f"Point {point} scores {percent(explanation, point)}: it {_meaning(explanation, point)}."
-        return plain(f"{score} {sentences.evidence_sentence(explanation, point)}")
-    if evidence["legal"]:
-        effect = f"{move} goes from {evidence['probability_before']:.0%} to {evidence['probability']:.0%}"
+    """The evidence for one scored point. What would happen without it is told only if that was checked."""
+    evidence, role = explanation.evidence[point], explanation.role(point)
+    if role == "required":
+        moves = [explanation.versus if evidence["legal"] and explanation.versus else explanation.move]
+        meaning = f"needed for {moves_named(explanation, *moves)} to be legal"
+    elif role == "line":
+        line = explanation.assessment.get("move", {}).get("line", [explanation.move])[:_LINE_PLIES]
+        meaning = f"part of the main line, {moves_named(explanation, *line)}"
+    elif strength(explanation, point):
+        whose = "its group scores" if "group" in evidence else "it scores"
+        meaning = f"{role_name(explanation, role)}; {whose} {percent(explanation, point)}"
     else:
-        effect = f"{move} is illegal"
-    return f"Point {point} scores {percent(explanation, point)}: {evidence['edit']}, and {effect}."
+        meaning = "no clear effect"
+    checked = f" {ground(explanation, evidence['check'])}" if "check" in evidence else ""
+    return plain(f"Point {point}: {meaning}. Tested: {evidence['edit']}.{checked}")
 
 
 def label(explanation: Explanation, point: str) -> str:
-    """A point's score as a board shows it."""
-    text = percent(explanation, point)
-    is_marked = _is_signed(explanation) and text not in "-0" and explanation.role(point) in ("against", "threat")
+    """A point's score, or the sign of its layer, as a board shows it."""
+    role, text = explanation.role(point) if point in explanation.scores else None, percent(explanation, point)
+    if role in _SIGNS:
+        return _SIGNS[role]
+    is_marked = text != "0" and (role == "against" or (role == "threat" and is_signed(explanation)))
     return f"{text}!" if is_marked else text
-
-
-def _is_signed(explanation: Explanation) -> bool:
-    """Whether the method tells what speaks for a move from what speaks against it, on a fixed scale."""
-    return "full_scale" in explanation.settings
-
-
-def _meaning(explanation: Explanation, point: str) -> str:
-    meaning = ROLE_NAMES[explanation.role(point)]
-    terms = explanation.evidence[point].get("terms", {})
-    return f"{meaning}, and has a part in the main line" if terms.get("acts") or terms.get("serves") else meaning
 
 
 def _grid(explanation: Explanation) -> list[str]:

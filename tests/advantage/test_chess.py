@@ -9,6 +9,7 @@ import pytest
 from adapters.games.chess.position import ChessPosition
 from benchmarks.quality_cases import chess_cases, places, removable
 from benchmarks.quality_measures import geometry, method_mapper, pooled_auc
+from engine_proxy.render.selection import strength
 from engine_proxy.render.text import describe_point, headline, reasons, text_lines
 from explain.driver import Driver
 from explain.errors import InputError
@@ -21,30 +22,32 @@ PINS = "4k3/4r3/8/b7/8/2N5/4R3/4K3 w - - 0 1"
 
 def test_a_back_rank_mate_needs_the_file_the_pawns_and_the_king(engine, ask):
     found = ask(engine, BACK_RANK, "d1d8")
-    assert all(found.role(square) == "open" and found.scores[square] > 0.5 for square in ("d2", "d5", "d8"))
+    assert all(found.role(square) == "required" and square not in found.measured for square in ("d1", "d2", "d8"))
     assert all(found.role(square) == "for" and found.scores[square] > 0.1 for square in ("g7", "h7"))
     assert found.evidence["g8"]["edit"].startswith("move the black king") and found.scores["a3"] < 0.1
     assert sorted(found.scores) == sorted(chess.SQUARE_NAMES)
     assert Explanation.from_record(json.loads(json.dumps(found.to_record(), allow_nan=False))) == found
 
 
-def test_a_pawn_that_would_attack_the_queen_is_a_threat_and_no_open_square(engine, ask):
+def test_a_pawn_that_nobody_can_put_there_is_no_threat(engine, ask):
     found = ask(engine, "r2qk2r/ppp2pp1/5n2/8/7Q/8/PPP2PPP/R3K2R w KQkq - 0 1", "h4h8")
-    assert (found.role("h6"), found.role("b3")) == ("open", "threat")
+    assert found.role("h6") == "required" and "threat" not in map(found.role, found.scores)
+    assert not strength(found, "b3")
 
 
 def test_a_mistake_shows_what_punishes_it(engine, ask):
     found = ask(engine, SCHOLAR, "g8f6")
-    assert [square for square in found.top(64) if found.role(square) == "against"][:2] in (["h5", "c4"], ["c4", "h5"])
+    men = [square for square in found.top(64) if chess.Board(SCHOLAR).piece_at(chess.parse_square(square))]
+    assert {*[square for square in men if found.role(square) == "against"][:2]} == {"h5", "c4"}
     assert found.raw["h5"] < 0 and found.assessment["best"] != "g8f6"
-    assert "Without the white bishop on c4, g8f6 rises from being mated to +" in describe_point(found, "c4")
+    assert "The white bishop on c4 backs up 4.Qxf7#: without it, there would be no mate." in describe_point(found, "c4")
 
 
 def test_versus_swaps_signs_with_the_moves(engine, ask):
     good, bad = ask(engine, SCHOLAR, "g7g6", "g8f6"), ask(engine, SCHOLAR, "g8f6", "g7g6")
     assert (good.role("c4"), bad.role("c4")) == ("for", "against")
     assert good.assessment["margin"]["lead"] == -bad.assessment["margin"]["lead"] > 30
-    assert re.match(r"Compared with g8f6, g7g6 gives a winrate of \d+% against 0%", reasons(good)[0])
+    assert reasons(good)[-1] == reasons(bad)[-1] and reasons(bad)[-1].startswith("The white bishop on c4 backs up")
     with pytest.raises(InputError, match="g7g6 cannot be compared with itself"):
         ask(engine, SCHOLAR, "g7g6", "g7g6")
 
@@ -66,7 +69,7 @@ def test_a_shield_is_not_credited_with_the_step_of_its_king(engine, ask):
 @pytest.mark.parametrize("driver", ["engine", "maia"])
 def test_the_only_move_is_called_forced(request, driver, ask):
     found = ask(request.getfixturevalue(driver), "7k/8/8/8/8/8/6q1/7K w - - 0 1", "h1g2")
-    assert "The move is forced: h1g2 is the only legal one." in headline(found) and found.scores["g2"] > 0.3
+    assert reasons(found)[0] == "1.Kxg2 is the only legal move." and found.scores["g2"] > 0.3
 
 
 def test_a_quiet_move_stays_pale_and_says_so(engine, ask):
@@ -93,7 +96,8 @@ def test_no_search_values_every_move(engine, ask):
 
     driver, position = Driver(Spy()), ChessPosition.from_fen(SCHOLAR)
     ask(driver, position, position.move_name(driver.best_move(position)))
-    assert {request.top for request in requests} == {1} and sum(request.effort for request in requests) < 45
+    assert {request.top for request in requests} == {1}
+    assert sum(request.effort for request in requests if request.position.key != position.key) < 33
 
 
 def test_every_line_is_safe_for_both_protocols(engine, ask):

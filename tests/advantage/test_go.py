@@ -1,7 +1,6 @@
 """`advantage` with a real Go network."""
 
 import json
-import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,10 +12,10 @@ from adapters.agents.evaluators import open_evaluator
 from adapters.games.reading import read_game
 from benchmarks.quality_cases import Case, ladder_cases, places
 from benchmarks.quality_measures import breaker_stands_out, early_leaders
-from engine_proxy.render.text import describe_point, headline, reasons
+from engine_proxy.render.text import describe_point, headline
 from explain.driver import Driver
 from explain.evaluation import Request
-from explain.explanation import NOT_REACHED, Explanation
+from explain.explanation import NOT_REACHED, SKIPPED, Explanation
 from explain.method import Question
 from tests.support.katago_files import write_network
 
@@ -47,7 +46,6 @@ def test_a_ladder_shows_its_breaker_and_its_path(ladder_map):
     assert (ladder_map.move, ladder_map.role("D15")) == ("N4", "for") and ladder_map.scores["D15"] > 0.4
     assert all(ladder_map.role(point) == "open" and ladder_map.scores[point] > 0.2 for point in ("K7", "H9", "F11"))
     assert all(ladder_map.scores[point] < 0.05 for point in ("Q12", "Q17", "L15"))
-    assert reasons(ladder_map)[0] == "The move N4 escapes a ladder thanks to the black stone on D15."
 
 
 def test_the_breaker_stands_out_where_sarfa_loses_it(network, ladder, ladder_map):
@@ -68,8 +66,7 @@ def test_the_evidence_can_be_checked(network, ladder, ladder_map):
     evidence = ladder_map.evidence["D15"]
     assert evidence["probability"] == pytest.approx(np.exp(values[ladder.move]) / np.nansum(np.exp(values)), abs=1e-4)
     assert evidence["best"] == edited.move_name(int(np.nanargmax(values)))
-    sentence = rf"Without the black stone on D15, N4 falls from \d+% to [\d.]+% and Black would play {evidence['best']}"
-    assert re.search(sentence, describe_point(ladder_map, "D15"))
+    assert describe_point(ladder_map, "D15").startswith("Point D15: speaks for the move; it scores")
 
 
 def test_the_leading_points_come_early(network, shared):
@@ -95,10 +92,22 @@ class OnAGpu:
 def test_a_gpu_is_asked_for_the_same_map_in_one_long_call(network, shared, ask, ply, versus):
     position = read_game(str(shared / "data/games/cgos-406844.sgf"), 1).at(ply).position()
     move, gpu = position.move_name(network.best_move(position)), OnAGpu(network)
-    in_rounds, at_once = (ask(driver, position, move, versus) for driver in (network, Driver(gpu)))
+    in_rounds, at_once = (ask(driver, position, move, versus) for driver in (network, Driver(gpu, network.analyst)))
     assert at_once.complete and gpu.calls[0] == 1 and gpu.calls[1] > 300 and len(gpu.calls) == 2
     for part in ("scores", "raw", "untested", "evidence", "assessment"):
         assert getattr(at_once, part) == getattr(in_rounds, part)
+
+
+def test_a_quick_map_follows_the_ladder_and_guesses_nothing(network, ladder, ladder_map):
+    quick = network.explain(Question(ladder.position, ladder.move, effort=0.25), "advantage")
+    assert quick.complete and quick.evaluations <= 140 and len(set(quick.top(10)) & set(ladder_map.top(10))) >= 9
+    skipped = [point for point, reason in quick.untested.items() if reason == SKIPPED]
+    assert (
+        len(skipped) > 200
+        and not quick.scores.keys() & skipped
+        and any("quick map" in line for line in headline(quick))
+    )
+    assert all(quick.measured[point] == ladder_map.measured[point] for point in ("D15", "K7", "H9"))
 
 
 def test_a_stopped_map_marks_what_it_did_not_reach(network, go, ask):
@@ -107,20 +116,17 @@ def test_a_stopped_map_marks_what_it_did_not_reach(network, go, ask):
     assert not found.complete and found.scores["E5"] > 0.1 and found.untested["A9"] == NOT_REACHED
 
 
-def test_versus_is_antisymmetric_and_says_by_how_much(network, go, ask):
+def test_versus_is_antisymmetric(network, go, ask):
     capture, elsewhere = ask(network, go(FIGHT), "E6", "G3"), ask(network, go(FIGHT), "G3", "E6")
     assert capture.raw == pytest.approx({point: -raw for point, raw in elsewhere.raw.items()}, abs=1e-3)
     assert (capture.role("E5"), elsewhere.role("E5")) == ("for", "against")
     assert capture.assessment["margin"]["lead"] > 5 and capture.assessment["margin"]["win"] > 0.2
-    assert re.fullmatch(r"Compared with G3, E6 gives a winrate of .* \([\d.]+ points more\)\.", reasons(capture)[0])
 
 
-def test_a_mistake_is_punished_and_its_choice_is_questioned(network, go, ask):
+def test_a_disliked_mistake_needs_no_caveat(network, go, ask):
     found = ask(network, go(FIGHT), "A1", chosen_by="engine")
-    reply = found.assessment["move"]["line"][1]
     assert {"mistake", "disliked"} <= set(found.assessment["verdicts"])
-    assert f"White punishes it with {reply}" in reasons(found)[0]
-    assert any("dislikes A1, which the engine's search chose" in line for line in headline(found))
+    assert len(headline(found)) == 2
 
 
 def test_a_map_with_nothing_to_show_stays_pale(network, go, ask):

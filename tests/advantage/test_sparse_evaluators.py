@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from engine_proxy.render.text import describe_point, text_lines
+from engine_proxy.render.text import describe_point, reasons, text_lines
 from explain.driver import Driver
 from explain.errors import EvaluatorError
 from explain.evaluation import Failure, Result
@@ -60,7 +60,7 @@ def test_an_engine_that_gives_only_its_move(go, ask, method):
 def test_a_move_that_the_evaluator_never_valued_can_be_explained(go, ask):
     found = ask(Driver(Scripted(chosen_only)), go(BOARD), "A5", "C3")
     assert found.role("D2") == "against" and "disliked" in found.assessment["verdicts"]
-    assert any(line.startswith("Compared with C3, A5 gives -5.0 logits") for line in text_lines(found))
+    assert reasons(found)[-1] == "Without the white stone on D2, the agent would choose A5."
 
 
 def test_the_temperature_sets_the_scale(go, ask):
@@ -77,10 +77,12 @@ def test_a_chain_matters_although_no_one_stone_does(go, ask):
     assert found.evidence["B4"]["edit"] == "remove the 2 black stones at C4"
 
 
-def test_stones_that_are_each_needed_share_the_credit(go, ask):
+def test_a_chain_counts_once_in_the_scores_and_is_measured_whole(go, ask):
     evaluator = Scripted(everything(lambda position: all(position.stones[point] for point in (B4, C4, D2))))
     found = ask(Driver(evaluator), go(BOARD), "C3")
     assert (found.raw["B4"], found.raw["C4"], found.raw["D2"]) == (3, 3, 6)
+    assert found.measured["B4"] == found.measured["C4"] == 6
+    assert found.evidence["B4"]["group"] == found.evidence["C4"]["group"] and "group" not in found.evidence["D2"]
 
 
 def test_a_threat_is_told_from_a_point_that_must_stay_open(go, ask):
@@ -91,7 +93,7 @@ def test_a_threat_is_told_from_a_point_that_must_stay_open(go, ask):
 
     found = ask(Driver(Scripted(values)), go(BOARD), "C3")
     assert (found.role("A5"), found.scores["A5"], found.role("E1"), found.scores["E1"]) == ("open", 0.75, "threat", 0)
-    assert found.assessment["threats"] == ["E1"] and found.evidence["E1"]["best"] == "D1"
+    assert "threats" not in found.assessment and found.evidence["E1"]["best"] == "D1"
 
 
 def test_noise_is_not_scaled_up(go, ask):

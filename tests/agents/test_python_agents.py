@@ -86,4 +86,4 @@ def test_settings_that_do_not_fit_the_agent_are_refused(record):
 
 def test_the_example_runs():
     run = subprocess.run([sys.executable, ROOT / "examples/own_agent.py"], capture_output=True, text=True, check=True)
-    assert run.stdout.count("Why White g2a8") == 2
+    assert run.stdout.count("Why White 1.Bxa8") == 2

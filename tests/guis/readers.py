@@ -38,7 +38,9 @@ def visits(line):
 def notable(record):
     """The scores that a GUI should be shown."""
     points = notable_points(Explanation.from_record(record))
-    assert points
+    assert points and all(record["evidence"][point]["legal"] for point in points)
+    if full := record["settings"].get("full_scale"):
+        return {point: round(min(1, abs(record["measured"][point]) / full), 4) for point in points}
     return {point: record["scores"][point] for point in points}
 
 

@@ -59,7 +59,8 @@ def test_on_a_clock_the_move_comes_before_its_explanation(uci):
     uci.send("setoption name Explain Every Move value true", f"position fen {FEN}", "go wtime 300 btime 300")
     lines = uci.until("bestmove")
     assert not any("explain" in line for line in lines)
-    assert uci.explanation()[0].startswith(f"Why White {lines[-1].split()[1]} (the engine's decision)")
+    move = chess.Board(FEN).san(chess.Move.from_uci(lines[-1].split()[1]))
+    assert uci.explanation()[0].startswith(f"Why White 1.{move} (the engine's decision)")
 
 
 def test_stop_frees_a_move_that_waits_for_its_explanation(stockfish):
@@ -76,18 +77,18 @@ def test_infinite_analysis_is_explained_without_a_bestmove(uci):
     uci.send("explain on", f"position fen {FEN}", "go infinite")
     assert uci.explanation()[0].startswith("on: ")
     lines = uci.until("info string explain done")
-    assert any("Why White c3d5 (the top move" in line for line in lines)
+    assert any("Why White 1.Nxd5 (the top move" in line for line in lines)
     assert not any(line.startswith("bestmove") for line in lines)
     uci.send("explain on last", "stop", f"position fen {FEN} moves c3d5", "go infinite")
     uci.until("bestmove")
-    assert uci.explanation()[0].startswith("Why White c3d5 (the move played)")
+    assert uci.explanation()[0].startswith("Why White 1.Nxd5 (the move played)")
     uci.send("stop")
     uci.until("bestmove")
 
 
 def test_the_button_in_chessx_form_and_a_bad_option(uci):
     uci.send(f"position fen {OTHER}", "setoption name Explain value %2")
-    assert uci.explanation()[0].startswith("Why White d1d8")
+    assert uci.explanation()[0].startswith("Why White 1.Rd8#")
     uci.send("setoption name Explain Method value nonsense", "isready")
     lines = uci.until("readyok")
     assert lines[0].startswith("info string explain error unknown method") and len(lines) == 3

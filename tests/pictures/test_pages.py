@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from engine_proxy import InputError
+from engine_proxy.render.selection import notable_points
 from engine_proxy.render.text import describe_point, headline
 from engine_proxy.service.log import Log, as_json
 from engine_proxy.web.report import as_html, write_report
@@ -30,7 +31,7 @@ def wait_for(page, selector, text):
 
 def check_hover(page, explanation):
     """The numbers on the board must sit on the points whose evidence shows."""
-    point = explanation.top(1)[0]
+    point = notable_points(explanation)[0]
     page.locator("#board .map text").first.hover(force=True)
     assert page.inner_text("#tip") == describe_point(explanation, point)
 

@@ -13,7 +13,7 @@ from engine_proxy import InputError
 from engine_proxy.render.colours import ROLE_COLOURS, point_colour
 from engine_proxy.render.picture import as_png, as_svg
 from engine_proxy.render.selection import notable_points
-from engine_proxy.render.text import ROLE_NAMES, headline
+from engine_proxy.render.text import headline, role_name
 from tests.support.clients import run_proxy
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
@@ -30,11 +30,8 @@ def words(svg):
 
 def scored(explanation, **points):
     scores = {point: score for point, (_, score) in points.items()}
-    evidence = {
-        p: {"role": role, "legal": True, "probability_before": 1, "probability": 0, "edit": "an edit"}
-        for p, (role, _) in points.items()
-    }
-    return replace(explanation, scores=scores, raw=scores, evidence=evidence)
+    evidence = {p: {"role": role, "legal": True, "edit": "an edit"} for p, (role, _) in points.items()}
+    return replace(explanation, scores=scores, raw=scores, measured=scores, evidence=evidence)
 
 
 @pytest.mark.parametrize("vision", VISION)
@@ -65,7 +62,7 @@ def test_empty_points_do_not_crowd_out_a_piece(chess_map):
 
 def test_the_legend_has_the_roles_present(chess_map):
     text = words(as_svg(scored(chess_map, e4=("against", 0.5), a3=("open", 0.5))))
-    assert {role for role, meaning in ROLE_NAMES.items() if meaning in text} == {"against", "open"}
+    assert {role for role in ROLE_COLOURS if role_name(chess_map, role) in text} == {"against", "open"}
 
 
 def test_a_surrogate_and_its_notice_are_shown_as_text(surrogate_map):
@@ -97,7 +94,8 @@ def test_the_command_writes_every_format(go_file, small_network, tmp_path):
     done = run_proxy("explain", go_file, "--at", 7, "--model", small_network, *flags)
     assert done.returncode == 0, done.stderr
     title = f"Why White {json.loads((tmp_path / 'a.json').read_text())['move']}"
-    assert all(title in (tmp_path / f"a.{ending}").read_text() for ending in ("svg", "html", "sgf"))
+    assert all(title in (tmp_path / f"a.{ending}").read_text() for ending in ("svg", "html"))
+    assert "LB[" in (tmp_path / "a.sgf").read_text()
     assert Image.open(tmp_path / "a.png").width > 2000
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine_proxy import Explanation, as_text, load_settings, read_log, write_report
+from engine_proxy.render.sentences import moves_named
 
 HERE = Path(__file__).parent
 
@@ -19,7 +20,7 @@ def test_a_stored_log(log, tmp_path):
         assert (
             explanation.to_record().items() >= {k: record[k] for k in record.keys() - {"id", "game_id", "ply"}}.items()
         )
-        assert record["move"] in as_text(explanation)
+        assert moves_named(explanation, record["move"]) in as_text(explanation)
     write_report(log, tmp_path / "report.html")
 
 

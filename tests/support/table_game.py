@@ -13,7 +13,7 @@ from explain.position import Edit
 class TablePosition:
     values: np.ndarray
     listed_edits: tuple = ()
-    game, mover, ending = "table", "black", None
+    game, mover, ending, lead_unit = "table", "black", None, "points"
 
     @classmethod
     def with_edits(cls, values, occupied=(), empty=()):

@@ -1,20 +1,21 @@
 """Edits that ask about one square and nothing else: they give no check, and they reach kings and their shields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import cast
 
 import chess
 
 from adapters.games.chess.edits import Changes, Editable, make_edit, man_words, piece_words, squares_by_relevance
+from adapters.games.chess.material import WORTH
 from explain.position import Edit
 
 _KING_STEPS = 2
 
 
-def gentle_edits(position: Editable, move: chess.Move) -> list[Edit]:
-    editor, edits = _Editor(position, move), []
-    for square in squares_by_relevance(position.board, move):
+def gentle_edits(position: Editable, moves: Sequence[chess.Move]) -> list[Edit]:
+    editor, edits = _Editor(position, moves), []
+    for square in squares_by_relevance(position.board, moves[0]):
         piece = position.board.piece_at(square)
         if piece is None:
             attempts, count, obstacle = editor.blockers(square), 1, "no man can be put there"
@@ -35,22 +36,25 @@ def gentle_edits(position: Editable, move: chess.Move) -> list[Edit]:
 class _Editor:
     """Each method yields the usable ways to test a square, the best first."""
 
-    def __init__(self, position: Editable, move: chess.Move) -> None:
-        self._position, self._board, self._move = position, position.board, move
-        self._ends = chess.SquareSet([move.from_square, move.to_square])
+    def __init__(self, position: Editable, moves: Sequence[chess.Move]) -> None:
+        self._position, self._board, self._moves = position, position.board, moves
+        self._ends = chess.SquareSet(end for move in moves for end in (move.from_square, move.to_square))
+        self._paths = self._ends.copy()
+        for move in moves:
+            self._paths |= chess.between(move.from_square, move.to_square)
 
     def blockers(self, square: chess.Square) -> Iterator[Edit]:
         """Off the move's path, a man must not forbid the move just by guarding the square that a king goes to."""
-        move = self._move
-        is_on_path = square in self._ends | chess.between(move.from_square, move.to_square)
         for edit in self._arrivals(square):
-            if is_on_path or _board(edit).is_legal(move):
+            if square in self._paths or all(map(_board(edit).is_legal, self._moves)):
                 yield edit
 
     def removals(self, square: chess.Square, piece: chess.Piece) -> Iterator[Edit]:
         """A piece that shields its king cannot simply go: a humbler one takes its place, or the king steps aside."""
         words, man, stand_in = piece_words(piece), man_words(self._board, square), _humblest(square, piece.color)
-        yield from self._made({square: None}, f"remove the {words}", f"Without {man}")
+        material = WORTH[piece.piece_type] * (1 if piece.color == self._board.turn else -1)
+        for edit in self._made({square: None}, f"remove the {words}", f"Without {man}"):
+            yield edit._replace(is_removal=True, material=material)
         if stand_in != piece:
             kind = chess.piece_name(stand_in.piece_type)
             condition = f"With a {kind} in place of {man}"
@@ -76,7 +80,7 @@ class _Editor:
     def _king_steps(self, colour: chess.Color, reach: int = 7) -> Iterator[Edit]:
         """To the nearest free squares off the move's path, those on the king's own rank first."""
         king, home = chess.Piece(chess.KING, colour), chess.msb(self._board.pieces_mask(chess.KING, colour))
-        taken = self._ends | self._board.occupied | chess.between(self._move.from_square, self._move.to_square)
+        taken = self._paths | self._board.occupied
 
         def strangeness(square: chess.Square) -> tuple[int, int]:
             return chess.square_distance(home, square), abs(chess.square_rank(square) - chess.square_rank(home))
@@ -90,7 +94,7 @@ class _Editor:
     def _arrivals(self, square: chess.Square) -> Iterator[Edit]:
         """A new man or, where the side can have no more, the one that is furthest from the move."""
         # On the move's goal an enemy would not block it, but be taken.
-        first = self._board.turn if square == self._move.to_square else not self._board.turn
+        first = self._board.turn if any(square == move.to_square for move in self._moves) else not self._board.turn
         for colour in (first, not first):
             added = _humblest(square, colour)
             words = piece_words(added)

@@ -13,6 +13,8 @@ class ChessLook:
     credit = "Chess pieces by Colin M. L. Burnett, from python-chess (GPL)."
     label_size = 10
     ply_name = "ply"
+    bottom: Colour | None = "white"
+    is_dense = False
 
     def caption(self, position: Mapping[str, Any], moves: Sequence[str], ply: int) -> str:
         import chess
@@ -21,12 +23,15 @@ class ChessLook:
         names = " vs ".join(board.san(board.parse_uci(move)) for move in moves)
         return f"{board.fullmove_number}{'.' if board.turn else '...'} {names}"
 
-    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
+    def line(self, position: Mapping[str, Any], moves: Sequence[str], start: int = 0) -> str:
         import chess
 
         from adapters.games.chess.moves import line_words
 
-        return line_words(chess.Board(position["fen"], chess960=position["chess960"]), moves)
+        board = chess.Board(position["fen"], chess960=position["chess960"])
+        for move in moves[:start]:
+            board.push_uci(move)
+        return line_words(board, moves[start:])
 
     def glyph(self, content: str) -> tuple[str, Colour]:
         return content.upper(), "white" if content.isupper() else "black"
@@ -52,13 +57,18 @@ class ChessLook:
         badge = f'<rect x="{x}" y="{y}" width="{width:g}" height="8" rx="2" fill="#fff" fill-opacity=".9"/>'
         return badge + text(x + width / 2, y + 6.3, words, 7, INK, "middle", 600)
 
-    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool) -> str:
+    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool, colour: str) -> str:
         start, end = re.findall(r"[a-z]\d+", move)
-        return arrow(spots[start], spots[end], dashed=dashed)
+        return arrow(spots[start], spots[end], dashed=dashed, colour=colour)
 
-    def move_key(self, spot: Spot, *, dashed: bool) -> str:
+    def link(self, start: Spot, end: Spot, colour: str) -> str:
+        return arrow(start, end, dashed=False, colour=colour, width=1.4)
+
+    def move_key(self, spot: Spot, *, dashed: bool, colour: str) -> str:
         x, y = spot
-        return f'<g transform="translate({x} {y}) scale(1.3)">{arrow((-26, 0), (20, 0), dashed=dashed)}</g>'
+        return (
+            f'<g transform="translate({x} {y}) scale(1.3)">{arrow((-26, 0), (20, 0), dashed=dashed, colour=colour)}</g>'
+        )
 
 
 LOOK: Look = ChessLook()

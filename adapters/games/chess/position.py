@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adapters.games.chess import validity
+from adapters.games.chess.bearings import bearing
 from adapters.games.chess.edits import point_edits
 from adapters.games.chess.gentle_edits import gentle_edits
 from adapters.games.chess.lines import trace
 from adapters.games.chess.motifs import find_motifs
 from adapters.games.chess.moves import MOVE_TABLE, move_index, push_move, read_move
 from explain.errors import InputError
-from explain.position import Colour, Edit, Ending, Mark, Motif
+from explain.position import Bearing, Colour, Edit, Ending, Lines, Mark, Motif
 
 _INDICES = {(move.from_square, move.to_square, move.promotion): index for index, move in enumerate(MOVE_TABLE)}
 
@@ -93,8 +94,8 @@ class ChessPosition:
     def edits(self, move: int) -> list[Edit]:
         return point_edits(self, MOVE_TABLE[move])
 
-    def gentle_edits(self, move: int) -> list[Edit]:
-        return gentle_edits(self, MOVE_TABLE[move])
+    def gentle_edits(self, move: int, versus: int | None = None) -> list[Edit]:
+        return gentle_edits(self, [MOVE_TABLE[each] for each in (move, versus) if each is not None])
 
     def group_edits(self, move: int) -> list[Edit]:
         return []
@@ -104,6 +105,9 @@ class ChessPosition:
 
     def motifs(self, move: int) -> list[Motif]:
         return find_motifs(self.board, self.board.parse_uci(self.move_name(move)))
+
+    def bearing(self, edit: Edit, lines: Lines) -> Bearing | None:
+        return bearing(self.board, edit, lines)
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -12,12 +12,14 @@ class GoLook:
     credit = ""
     label_size = 15
     ply_name = "move"
+    bottom: Colour | None = None
+    is_dense = True
 
     def caption(self, position: Mapping[str, Any], moves: Sequence[str], ply: int) -> str:
         return f"{ply + 1}. {' vs '.join(moves)}"
 
-    def line(self, position: Mapping[str, Any], moves: Sequence[str]) -> str:
-        return " ".join(moves)
+    def line(self, position: Mapping[str, Any], moves: Sequence[str], start: int = 0) -> str:
+        return " ".join(moves[start:])
 
     def glyph(self, content: str) -> tuple[str, Colour]:
         return "●", "black" if content == "X" else "white"
@@ -49,11 +51,14 @@ class GoLook:
         plate = f'<circle cx="{spot[0]}" cy="{spot[1]}" r="9.5" fill="{ground}"/>' if content == "." else ""
         return plate + text(spot[0], spot[1] + 5, words, 15 if len(words) < 3 else 13.5, colour, "middle", 600)
 
-    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool) -> str:
-        return frame(spots[move], dashed=dashed) if move in spots else ""
+    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool, colour: str) -> str:
+        return frame(spots[move], dashed=dashed, colour=colour) if move in spots else ""
 
-    def move_key(self, spot: Spot, *, dashed: bool) -> str:
-        return frame(spot, dashed=dashed)
+    def link(self, start: Spot, end: Spot, colour: str) -> str:
+        return ""
+
+    def move_key(self, spot: Spot, *, dashed: bool, colour: str) -> str:
+        return frame(spot, dashed=dashed, colour=colour)
 
 
 def _star_lines(size: int) -> list[int]:

@@ -5,13 +5,14 @@ from typing import Self
 
 import numpy as np
 
+from adapters.games.go.bearings import bearing
 from adapters.games.go.board import EMPTY, NOWHERE, as_array
 from adapters.games.go.coordinates import move_names
 from adapters.games.go.goban import Goban
 from adapters.games.go.motifs import chain_words, find_motifs, trace
 from adapters.games.go.steps import Move
 from adapters.games.go.stones import differences
-from explain.position import Edit, Mark, Motif, opponent
+from explain.position import Bearing, Edit, Lines, Mark, Motif, opponent
 
 
 class GoPosition(Goban):
@@ -52,10 +53,12 @@ class GoPosition(Goban):
                 changed_names = [names[other] for other in changed]
             position, condition = self._with_stones(stones, changed, shapes), f"{openings[content]} {name}"
             is_empty = content == EMPTY
-            edits.append(Edit(name, not is_empty, position, note, tuple(changed_names), condition, is_move=is_empty))
+            edits.append(
+                Edit(name, not is_empty, position, note, tuple(changed_names), condition, None, is_empty, not is_empty)
+            )
         return edits
 
-    def gentle_edits(self, move: int) -> list[Edit]:
+    def gentle_edits(self, move: int, versus: int | None = None) -> list[Edit]:
         return self.edits(move)
 
     def group_edits(self, move: int) -> list[Edit]:
@@ -68,7 +71,9 @@ class GoPosition(Goban):
             for point in chain:
                 cells[point] = EMPTY
             position, changed = self._with_stones(bytes(cells), chain, shapes), tuple(names[point] for point in chain)
-            edits.append(Edit(changed[0], True, position, f"remove {words}", changed, f"Without {words}"))
+            edits.append(
+                Edit(changed[0], True, position, f"remove {words}", changed, f"Without {words}", is_removal=True)
+            )
         return edits
 
     def trace(self, line: Sequence[str]) -> Iterable[Mark]:
@@ -76,6 +81,9 @@ class GoPosition(Goban):
 
     def motifs(self, move: int) -> list[Motif]:
         return find_motifs(self, move)
+
+    def bearing(self, edit: Edit, lines: Lines) -> Bearing | None:
+        return bearing(self, edit, lines)
 
     def _ban_shapes(self) -> dict[int, set[int]]:
         """For each ban, the points that it rests on: those that the move would change, and the stones beside them."""

@@ -3,7 +3,7 @@
 import re
 
 from engine_proxy.fronts.gtp.info import Outlook, entry, share, split_line
-from engine_proxy.render.selection import notable_points
+from engine_proxy.render.selection import notable_points, strength
 from explain.explanation import Explanation
 
 _PRIOR = re.compile(r"(?<= prior )\S+")
@@ -22,11 +22,11 @@ def redraw(explanation: Explanation | None, real: str, *, decimal: bool) -> str:
     for text in moves.split("info move ")[1:]:
         point = text.partition(" ")[0].upper()
         unlisted.pop(point, None)
-        prior = share(explanation.scores.get(point, 0.0), decimal=decimal)
+        prior = share(strength(explanation, point), decimal=decimal)
         entries.append("info move " + _PRIOR.sub(prior, text.rstrip()))
     outlook = Outlook.read(real)
     for point in unlisted:
-        entries.append(entry(point, 0, explanation.scores[point], len(entries), outlook, decimal=decimal))
+        entries.append(entry(point, 0, strength(explanation, point), len(entries), outlook, decimal=decimal))
     return " ".join([*entries, blocks]).rstrip()
 
 

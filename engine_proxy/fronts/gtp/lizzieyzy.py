@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine_proxy.fronts.gtp.info import Outlook
-from engine_proxy.render.selection import notable_points
+from engine_proxy.render.selection import notable_points, strength
 from explain.explanation import Explanation
 
 BUDGET_SECONDS = 10.0
@@ -30,4 +30,4 @@ def _grid(explanation: Explanation | None, width: int, height: int) -> list[list
     if explanation is None:
         return [[0.0] * width] * height
     notable = notable_points(explanation)
-    return [[explanation.scores[p] if p in notable else 0.0 for p, _ in row] for row in explanation.rows()]
+    return [[strength(explanation, p) if p in notable else 0.0 for p, _ in row] for row in explanation.rows()]

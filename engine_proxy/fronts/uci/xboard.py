@@ -3,21 +3,22 @@
 import re
 from functools import cache
 
-from engine_proxy.render.selection import notable_points
+from engine_proxy.render.selection import PLACES, in_role, notable_points, strength
 from explain.evidence import Role
 from explain.explanation import Explanation
 
 # Lower case, since capitals would declare legal targets.
-_COLOURS: dict[Role, str] = {"for": "r", "against": "b", "open": "g", "threat": "m", "required": "d", "line": "w"}
+_COLOURS: dict[Role, str] = {"for": "r", "against": "b", "open": "g", "threat": "m", "line": "w"}
 _WEAK_COLOURS: dict[Role, str] = _COLOURS | {"for": "y", "against": "c"}
 _STRONG = 0.5
 
 
 def highlight(explanation: Explanation) -> str:
     colours = {
-        point: (_COLOURS if explanation.scores[point] >= _STRONG else _WEAK_COLOURS)[explanation.role(point)]
+        point: (_COLOURS if strength(explanation, point) >= _STRONG else _WEAK_COLOURS)[explanation.role(point)]
         for point in notable_points(explanation)
     }
+    colours |= dict.fromkeys(in_role(explanation, "line")[: PLACES - len(colours)], _COLOURS["line"])
     ranks = "/".join("".join(colours.get(point, ".") for point, _ in row) for row in explanation.rows())
     return "info string xboard highlight " + re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
 

@@ -7,15 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from explain.evaluation import Request
-from explain.evidence import Assessment, Evidence, Role, Verdict, rounded
+from explain.evidence import Assessment, Check, Evidence, Role, Verdict, rounded
+from explain.explanation import SKIPPED
 from explain.method import Findings, Probe, Question, action_values
-from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness
-from explain.methods.advantage.ordering import by_promise, first_guess
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
+from explain.methods.advantage.grounds import Grounds
+from explain.methods.advantage.ordering import by_promise, first_guess, near_findings
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
 from explain.position import Edit
+from explain.root import Root
 
 _FIRST_ROUND, _SECOND_ROUND = 23, 48
 """Edits in the rounds that look for the leading points. One more round takes the rest."""
+_QUICK_SHARE, _QUICK_ROUND = 0.37, 21
+"""Of the edits, for a quick map, which takes at least the first two rounds; and in each of its later rounds."""
 _GROUPS_TESTED = 4
 _GROUPS_FORESEEN = 12
 _AGAINST_WEIGHT = 0.5
@@ -24,26 +29,32 @@ _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
 _DISLIKED = 3.5
 """A move that lies this many logits below the best one is disliked."""
-_SHOWN = 0.005
-"""A move that stays below this probability is out of the question, however its logit moves."""
+_NOISE = 0.3
+"""In logits: a network's answers differ about this much when the board is only turned."""
+_GLANCE, _GLANCES = 0.5, 3
 
 
 class OnePass:
-    def __init__(self, question: Question, temperature: float, *, at_once: bool) -> None:
+    def __init__(self, question: Question, temperature: float, root: Root, *, at_once: bool) -> None:
         """`at_once` is for a GPU, which idles between rounds. The map is the same."""
         self._question, self._temperature, self._at_once = question, temperature, at_once
+        self._root, self._checks = root, dict[str, Check]()
         self._original = Probe(Request(question.position))
-        self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move)]
+        self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move, question.versus)]
         self._groups = [Trial(edit) for edit in question.position.group_edits(question.move)]
         after = question.position.play(question.move)
         self._sequel = [] if after.ending else [Probe(Request(after))]
         """The likely replies tell which points to try early."""
-        self.planned = 2 + sum(bool(trial.edit.position) for trial in self._trials) + len(self._groups[:_GROUPS_TESTED])
+        self._count = count = sum(bool(trial.edit.position) for trial in self._trials)
+        if question.effort < 1:
+            self._count = min(count, max(_FIRST_ROUND + _SECOND_ROUND, round(_QUICK_SHARE * count)))
+        self._skipped: list[str] = []
+        self.planned = 2 + self._count + len(self._groups[:_GROUPS_TESTED])
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         question = self._question
         waiting = first_guess(question, [trial for trial in self._trials if trial.edit.position])
-        if self._at_once:  # The rounds below then find little left to ask.
+        if self._at_once and self._count == len(waiting):  # The rounds below then find little left to ask.
             yield from self._everything(waiting)
         else:
             yield [self._original, *self._sequel, *_asked(waiting[:_FIRST_ROUND])]
@@ -56,8 +67,29 @@ class OnePass:
         self.catch_up()
         effects = by_point([*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]])
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
+        rest = later[_SECOND_ROUND:]
+        if self._count < len(waiting):
+            yield from self._promising(rest)
+            self._skipped, rest = [trial.edit.point for trial in rest if not trial.probes], []
         self.planned = 0
-        yield _asked([*quiet[:_GROUPS_TESTED], *later[_SECOND_ROUND:]])
+        yield _asked([*quiet[:_GROUPS_TESTED], *rest])
+        if self._root.settle():
+            self._checks = Grounds(question, self._root, _GLANCE, _GLANCES).find(self._removals())
+
+    def _promising(self, trials: list[Trial]) -> Iterator[Sequence[Probe]]:
+        """Follows the effects outwards, as along a ladder."""
+        for left in range(self._count - _FIRST_ROUND - _SECOND_ROUND, 0, -_QUICK_ROUND):
+            self.catch_up()
+            sizes = {point: abs(effect.measured) for point, effect in by_point(self._trials).items()}
+            waiting = [trial for trial in trials if not trial.probes]
+            ranked = near_findings(waiting, sizes, self._question.position.describe()) if sizes else waiting
+            yield _asked(ranked[: min(left, _QUICK_ROUND)])
+
+    def _removals(self) -> list[tuple[Edit, float]]:
+        """A group is taken off whole."""
+        effects, groups = self._effects(), {point: group.edit for group in self._groups for point in group.edit.changed}
+        found = (Trial(groups.get(t.edit.point, t.edit), (), effects.get(t.edit.point)) for t in self._trials)
+        return list(dict(removals(trial for trial in found if trial.edit.point in effects)).items())
 
     def _everything(self, trials: list[Trial]) -> Iterator[Sequence[Probe]]:
         yield [self._original]
@@ -67,7 +99,7 @@ class OnePass:
         self.planned += len(foreseen)
         yield [*self._sequel, *_asked(trials), *foreseen]
 
-    def findings(self) -> Findings:
+    def _effects(self) -> dict[str, Effect]:
         self.catch_up()
         effects = by_point(self._trials)
         for trial in self._trials:
@@ -75,11 +107,15 @@ class OnePass:
                 effects[trial.edit.point] = self._beyond_control(trial.edit.control, trial.effect)
         for group in self._groups:
             effects |= _shared(group, effects)
-        found = as_findings(self._trials, effects, FULL_SCALE)
+        return effects
+
+    def findings(self) -> Findings:
+        found = as_findings(self._trials, self._effects(), self._checks, FULL_SCALE)
+        found.untested.update((point, SKIPPED) for point in self._skipped if point in found.untested)
         if self._original.result:
             found.assessment.update(self._assessment)
             disliked: list[Verdict] = ["disliked"] if self._is_disliked else []
-            found.assessment["verdicts"] = disliked + flatness(effects)
+            found.assessment["verdicts"] = disliked + flatness(found)
         return found
 
     @cached_property
@@ -123,9 +159,7 @@ class OnePass:
                 evidence |= {"value": row.value, "probability": row.probability}
             if is_versus:
                 evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
-            # That a move needs its own point goes without saying.
-            shows = row.margin is not None if is_versus else max(shift.probability_before, row.probability) >= _SHOWN
-            evidence["telling"] = is_legal and shows and abs(row.drop) >= _SLIGHT
+            evidence["telling"] = role != "required" and abs(raw) >= _NOISE
             trial.effect = Effect(raw, 0.0 if role == "required" else raw, evidence)
 
     def _beyond_control(self, control: Edit, effect: Effect) -> Effect:
@@ -133,7 +167,7 @@ class OnePass:
         if effect.evidence["role"] == "required":
             return effect
         raw = math.copysign(max(0, abs(effect.raw) - abs(known.raw)), effect.raw)
-        return Effect(raw, raw, effect.evidence)
+        return Effect(raw, raw, effect.evidence | {"telling": abs(raw) >= _NOISE})
 
     @cached_property
     def _assessment(self) -> Assessment:
@@ -181,7 +215,7 @@ def _shared(group: Trial, effects: dict[str, Effect]) -> dict[str, Effect]:
     if group.effect and abs(group.effect.measured) > max(2 * abs(whole.raw), _SLIGHT):
         raw, measured, evidence = group.effect
         return dict.fromkeys(members, Effect(raw / len(members), measured, evidence | {"group": next(iter(members))}))
-    shared: Evidence = {"role": whole.evidence["role"], "group": leader}
+    shared: Evidence = {"role": whole.evidence["role"], "telling": whole.evidence["telling"], "group": leader}
     return {
         point: Effect(total and whole.raw * abs(own.raw) / total, whole.measured, own.evidence | shared)
         for point, own in members.items()

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from explain.analysis import Option
+from explain.position import MATE
 
 _VALUE_SCALE = 4 / math.log(10)
 """Four logits, or pawns, make the odds of a game ten times better."""
@@ -11,8 +12,11 @@ _UNRIVALLED = 10.0
 """The margin of a move that has no alternative."""
 _LEAST_STAKE = 0.3
 """Where another move is as good, a change in prospects is mostly material, and counts only this much."""
-_CLEAR_MARGIN, _CLEAR_EDGE, _CLEAR_STRETCH = 1.0, 0.12, 2.0
-"""In logits; in prospects; and in the margin's logarithm, which still moves when both moves win or lose."""
+_DECIDED = 10.0
+"""No greater lead counts for more."""
+_SATURATION, _LINEAR_MATERIAL = 3.2, 1.8
+_FULL_EFFECT, _OVERSHOOT = 1.2, 0.35
+"""On the logarithmic scale of `_standing`: from level to about 4.6 pawns, and to about one."""
 
 
 class Reading(NamedTuple):
@@ -27,61 +31,80 @@ class Change(NamedTuple):
     """0..1: the move's prospects change, either way."""
     margin: float
     """0..1: the move is less preferred."""
+    surplus: float
+    """0..1: the move loses more than the edit's material, or gains less."""
     harm: float
     """Negative if the edit helps the move."""
-    is_telling: bool = False
-    """Whether the edit clearly turns the choice between the move and its rival."""
+    effect: float
+    """-1..1: the move loses its advantage over the rival."""
 
     def beyond(self, other: "Change") -> "Change":
-        worth, margin = max(0, self.worth - other.worth), max(0, self.margin - other.margin)
-        return Change(worth, margin, self.harm - other.harm, self.is_telling and not other.is_telling)
+        worth, margin, surplus = (max(0, own - known) for own, known in zip(self[:3], other[:3], strict=True))
+        effect = _agreed(self.effect, self.effect - other.effect)
+        return Change(worth, margin, surplus, self.harm - other.harm, effect)
 
 
-def prospects(choice: Option, temperature: float) -> float:
-    """0..1. An engine's own odds reach 100% so early that they hide most of what an edit does."""
-    return _logistic(choice.value / temperature / _VALUE_SCALE)
-
-
-def change(before: Reading, after: Reading, temperature: float, *, versus: bool) -> Change:
+def change(before: Reading, after: Reading, material: float, temperature: float, *, versus: bool) -> Change:
     assert before.move
     if versus and not after.rival:
-        return Change(1, 1, -1) if after.move else Change(0, 0, 0)
+        return Change(1, 1, 0, -1, 0) if after.move else Change(0, 0, 0, 0, 0)
     if not after.move:
-        return Change(1, 1, 1)
-    old, new = (
-        (move.value - rival.value) / temperature if rival else _UNRIVALLED
+        return Change(1, 1, 0, 1, 0)
+    (own, rival), (new_own, new_rival) = (
+        (move.value / temperature, rival.value / temperature if rival else move.value / temperature - _UNRIVALLED)
         for move, rival in ((before.move, before.rival), (after.move, after.rival))
     )
-    loss = prospects(before.move, temperature) - prospects(after.move, temperature)
+    old, new = own - rival, new_own - new_rival
+    loss = _prospects(own) - _prospects(new_own)
     preference, stretch = _logistic(old) - _logistic(new), _signed_log(old) - _signed_log(new)
     harm = preference + loss
     if versus or old < -1:
         # A poor move cannot be much less preferred: what matters is what would mend it.
         harm, preference = stretch, abs(preference)
-    if versus and before.rival and after.rival:  # Swapping the two moves only swaps the signs.
-        loss = max(abs(loss), abs(prospects(before.rival, temperature) - prospects(after.rival, temperature)))
-    is_telling = _is_telling(before, after, (old, new), temperature, versus=versus)
+    surplus = 0.0 if versus else (_clipped(own) - _clipped(new_own) - material) / _DECIDED
+    if versus:  # Swapping the two moves only swaps the signs.
+        loss = max(abs(loss), abs(_prospects(rival) - _prospects(new_rival)))
+    effect = _effect((own, rival), (new_own, new_rival), material, versus=versus)
     stake = min(1.0, _LEAST_STAKE + abs(old))
-    return Change(stake * abs(loss), math.sqrt(max(0, preference)), harm, is_telling)
+    return Change(stake * abs(loss), math.sqrt(max(0, preference)), max(0, min(1, surplus)), harm, effect)
 
 
-def _is_telling(
-    before: Reading, after: Reading, margins: tuple[float, float], temperature: float, *, versus: bool
-) -> bool:
-    old, new = ((margin >= _CLEAR_MARGIN) - (margin <= -_CLEAR_MARGIN) for margin in margins)
-    loss, rival_loss = (
-        (prospects(first, temperature) if first else 0) - (prospects(second, temperature) if second else 0)
-        for first, second in zip(before, after, strict=True)
-    )
-    is_far = abs(_signed_log(margins[0]) - _signed_log(margins[1])) >= _CLEAR_STRETCH
-    if old == new or not (is_far or abs(loss - rival_loss) >= _CLEAR_EDGE):
-        return False
-    if versus or old < 0:
-        return True
-    if old == 0:  # One good move among several: that an edit offers some unrelated tactic is no reason for it.
-        return new < 0 and loss >= _CLEAR_EDGE and rival_loss > -_CLEAR_EDGE
-    # A move that is still chosen, only with less material, has not been touched.
-    return margins[1] < 0 or loss < _CLEAR_EDGE or is_far
+def _effect(before: tuple[float, float], after: tuple[float, float], material: float, *, versus: bool) -> float:
+    """What the man's mere material cannot account for, whether the engine counts it in full or ever less."""
+    own, rival = (_standing(_less(value, material)) for value in before)
+    new_own, new_rival = map(_standing, after)
+    lead, new_lead = own - rival, new_own - new_rival
+    drop = _agreed(lead - new_lead, _signed_log(before[0] - before[1]) - _signed_log(after[0] - after[1]))
+    if not versus:
+        # A move can lose only the advantage that it has. Beyond that, the edit has made something else urgent.
+        drop = min(max(drop, min(lead, 0) - _OVERSHOOT), max(lead, 0) + _OVERSHOOT)
+        drop = _agreed(drop, 2 * (own - new_own))  # That the edit only helps another move says little of this one.
+    return max(-1, min(1, drop / _FULL_EFFECT))
+
+
+def _less(value: float, material: float) -> float:
+    """As Stockfish counts: about 4 pawns for one piece more, but only 7 for a queen."""
+    if abs(value) >= MATE:
+        return value
+    return _SATURATION * math.asinh(math.sinh(value / _SATURATION) - material / _LINEAR_MATERIAL)
+
+
+def _prospects(value: float) -> float:
+    """0..1. An engine's own odds reach 100% so early that they hide most of what an edit does."""
+    return _logistic(value / _VALUE_SCALE)
+
+
+def _standing(value: float) -> float:
+    """Unlike prospects, it still tells a mate from a won game."""
+    return _signed_log(value / 2)
+
+
+def _clipped(value: float) -> float:
+    return max(-_DECIDED, min(_DECIDED, value))
+
+
+def _agreed(first: float, second: float) -> float:
+    return min(first, second, key=abs) if first * second > 0 else 0.0
 
 
 def _logistic(x: float) -> float:

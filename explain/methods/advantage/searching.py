@@ -1,5 +1,7 @@
 """`advantage` for an evaluator that searches: every edit is screened quickly, and the leading ones searched again."""
 
+import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -7,17 +9,29 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from explain.analysis import Option
 from explain.evaluation import Request
-from explain.evidence import Evidence, Role, rounded
+from explain.evidence import Check, Evidence, Role, rounded
 from explain.method import Findings, Probe, Question
-from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness
+from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
+from explain.methods.advantage.grounds import Grounds
 from explain.methods.advantage.readings import Change, Reading, change
 from explain.position import Edit, Position
 from explain.root import Root
 
-WEIGHTS = {"worth": 0.27, "margin": 0.21, "acts": 0.31, "serves": 0.15, "touched": 0.06}
-"""Fitted by benchmarks/quality_fit.py."""
-_PARTS = ("acts", "serves", "touched")
+WEIGHTS = {
+    "worth": 0.09,
+    "margin": 0.16,
+    "surplus": 0.14,
+    "acts": 0.14,
+    "forces": 0.18,
+    "serves": 0.12,
+    "covers": 0.12,
+    "touched": 0.05,
+}
+"""Of a man's terms. Fitted by benchmarks/quality_fit.py, as are the next."""
+EMPTY_WEIGHTS = {"block": 0.25, "path": 0.26}
+_PARTS = ("acts", "forces", "serves", "covers", "touched")
 _SCREEN, _CLOSE = 0.1, 1.0
 """Efforts: for every edit, and for the leading ones."""
 _CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 14, 4
@@ -27,7 +41,14 @@ _LIKE_EDITS = 5
 _LINE_PLIES = 12
 _LINE_DECAY = 0.85
 """What is left of a point's part in a line with each further pair of moves."""
-_NOISE = 0.03
+_SLIGHT_HARM = 0.03
+_NOISE = 0.3
+"""A smaller effect is within what searches of this size make up."""
+_OFTEN, _ALWAYS = 0.5, 0.8
+"""Parts in the main lines."""
+_MISTAKE, _VITAL = 2.0, 0.5
+"""A severity, and a surplus."""
+_DRAWN_PLIES = 5
 
 Parts = dict[tuple[str, str], float]
 """How large a part each point plays in a line, by point and kind of part."""
@@ -55,34 +76,41 @@ class Searching:
     def __init__(self, question: Question, temperature: float, root: Root) -> None:
         self._question, self._temperature, self._root = question, temperature, root
         position = question.position
-        self._roots = {effort: self._pair(position, effort) for effort in (_SCREEN, _CLOSE)}
-        edits = position.gentle_edits(question.move)
+        self._screen, self._close = _SCREEN * question.effort, _CLOSE * question.effort
+        self._roots = {effort: self._pair(position, effort) for effort in (self._screen, self._close)}
+        edits = position.gentle_edits(question.move, question.versus)
         self._untestable = [Trial(edit) for edit in edits if not edit.position]
-        self._screening = {edit: self._pair(edit.position, _SCREEN) for edit in edits if edit.position}
+        self._screening = {edit: self._pair(edit.position, self._screen) for edit in edits if edit.position}
         self._closer: dict[Edit, _Pair] = {}
         self._traces: dict[tuple[str, ...], Parts] = {}
+        self._checks: dict[str, Check] = {}
+        self._is_screening = True
         self.planned = 2 * (len(self._roots) + len(self._screening)) + _CLOSE_LOOKS + _CLOSE_LOOKS_AT_RIVALS
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         pairs = [*self._roots.values(), *self._screening.values()]
         yield [probe for pair in pairs for probe in pair.probes]
         self._root.settle()
+        self._traces.clear()
         doubts = {
             trial.edit: abs(trial.effect.raw) * (1 if trial.edit.occupied else _BLOCKER_DOUBT)
             for trial in self._trials()
-            if trial.effect and trial.effect.evidence["legal"]
+            if trial.effect and trial.effect.evidence["role"] != "required"
         }
         for rank, edit in enumerate(sorted(doubts, key=lambda edit: -doubts[edit])[:_CLOSE_LOOKS]):
             # The move's own worth needs the depth. Its best rival is mostly plain at a glance.
             is_thorough = rank < _CLOSE_LOOKS_AT_RIVALS or self._question.versus is not None
             for each in filter(None, (edit, edit.control)):
                 assert each.position
-                close = self._pair(each.position, _CLOSE)
+                close = self._pair(each.position, self._close)
                 self._closer.setdefault(
                     each, close if is_thorough else close._replace(rival=self._screening[each].rival)
                 )
         self.planned = 0
         yield [probe for pair in self._closer.values() for probe in pair.probes if probe.answer is None]
+        self._is_screening = False
+        if self._root.found:
+            self._checks = Grounds(self._question, self._root, self._close, _CLOSE_LOOKS).find(removals(self._trials()))
 
     def catch_up(self) -> None:
         """The searches need the same cores, so nothing is gained by working beside them."""
@@ -90,9 +118,11 @@ class Searching:
     def findings(self) -> Findings:
         trials = self._trials()
         effects = by_point(trials)
-        found = as_findings([*self._untestable, *trials], effects, 1.0)
-        found.assessment["verdicts"] = flatness(effects)
-        found.settings["weights"] = dict(WEIGHTS)
+        found = as_findings([*self._untestable, *trials], effects, self._checks, 1.0)
+        # A man on whom the whole game hangs matters, although other moves need it as much.
+        is_vital = any(effect.evidence["terms"].get("surplus", 0) >= _VITAL for effect in effects.values())
+        found.assessment["verdicts"] = [] if is_vital else flatness(found)
+        found.settings["weights"] = WEIGHTS | EMPTY_WEIGHTS
         return found
 
     def _pair(self, position: Position, effort: float) -> _Pair:
@@ -106,21 +136,50 @@ class Searching:
         """Each edit with the best look that it has had."""
         pairs = self._screening | {edit: pair for edit, pair in self._closer.items() if pair.is_answered}
         trials = [Trial(edit, pair.probes) for edit, pair in pairs.items()]
-        if not all(probe.vital_result() for probe in self._roots[_SCREEN].probes):
+        if not all(probe.vital_result() for probe in self._roots[self._screen].probes):
             return trials
         readings = {edit: (self._before(pair), pair.read()) for edit, pair in pairs.items() if pair.is_answered}
         versus = self._question.versus is not None
-        changes = _net({edit: change(*two, self._temperature, versus=versus) for edit, two in readings.items()})
-        parts = self._parts()
+        changes = {
+            edit: change(*two, edit.material, self._temperature, versus=versus) for edit, two in readings.items()
+        }
+        changes, parts, line = _net(changes), self._parts(), self._line()
         for trial in trials:
-            if trial.edit in readings:
-                trial.effect = _effect(trial.edit, *readings[trial.edit], changes[trial.edit], parts, versus)
+            if (edit := trial.edit) in readings:
+                is_sure = self._is_screening or edit in self._closer
+                trial.effect = _effect(edit, changes[edit], parts, is_sure=is_sure, is_in_line=edit.point in line)
+                trial.effect.evidence.update(self._numbers(self._checked(edit) or readings[edit][1]))
         return trials
+
+    def _checked(self, edit: Edit) -> Reading | None:
+        check = self._checks.get(edit.point) if self._question.versus is None else None
+        return Reading(Option.from_record(check["move"]), Option.from_record(check["rival"])) if check else None
+
+    def _numbers(self, after: Reading) -> Evidence:
+        """What they were before is the root analysis's to say."""
+        found: Evidence = {"legal": bool(after.move)}
+        if not after.move or (self._question.versus is not None and not after.rival):
+            found |= {"role": "required", "telling": False}
+        root = self._root.found
+        for suffix, (move, rival) in (("_before", (root.move, root.rival) if root else (None, None)), ("", after)):
+            if move:
+                numbers = rounded(value=move.value, win=move.win, margin=move.value - rival.value if rival else None)
+                found |= cast(Evidence, {name + suffix: number for name, number in numbers.items()})
+        if any(after):
+            found["best"] = max(filter(None, after), key=lambda choice: choice.value).line[0]
+        return found
+
+    def _line(self) -> set[str]:
+        """The points on which the first moves of the verdict's line start and end."""
+        line = self._root.found.move.line[:_DRAWN_PLIES] if self._root.found else ()
+        return set(re.findall(r"[A-Za-z]\d+", " ".join(line)))
 
     def _before(self, pair: _Pair) -> Reading:
         """Searches of one size are compared, or all that the smaller overlooks would be put down to the edit."""
-        peers = [self._roots[probe.request.effort if probe else _CLOSE].read()[side] for side, probe in enumerate(pair)]
-        return Reading(*(peer or quick for peer, quick in zip(peers, self._roots[_SCREEN].read(), strict=True)))
+        peers = [
+            self._roots[probe.request.effort if probe else self._close].read()[side] for side, probe in enumerate(pair)
+        ]
+        return Reading(*(peer or quick for peer, quick in zip(peers, self._roots[self._screen].read(), strict=True)))
 
     def _parts(self) -> Parts:
         """Averaged over the move's main lines with and without edits, since any one line is partly chance."""
@@ -133,7 +192,10 @@ class Searching:
         for position, found in lines:
             assert found
             if (line := found.line[:_LINE_PLIES]) not in self._traces:
-                marks = sorted(position.trace(line), key=lambda mark: -mark.ply)
+                marks = list(position.trace(line))
+                if analysis and analysis.severity >= _MISTAKE:  # Then the opponent's men are the ones that act.
+                    marks += position.play(position.parse_move(line[0])).trace(line[1:])
+                marks.sort(key=lambda mark: -mark.ply)
                 self._traces[line] = {(mark.point, mark.part): _LINE_DECAY ** (mark.ply // 2) for mark in marks}
             for key, size in self._traces[line].items():
                 totals[key] += size / (len(pairs) + bool(analysis))
@@ -145,31 +207,29 @@ def _net(changes: dict[Edit, Change]) -> dict[Edit, Change]:
     counts = Counter(edit.note for edit in changes if not edit.occupied)
     for note in (note for note, count in counts.items() if count >= _LIKE_EDITS):
         alike = {edit: each for edit, each in changes.items() if edit.note == note}
-        worth, margin = (median(column) for column in list(zip(*alike.values(), strict=True))[:2])
+        usual = Change(*map(median, zip(*alike.values(), strict=True)))._replace(harm=0)
         for edit, each in alike.items():
             if each.worth < 1:
-                changes[edit] = each.beyond(Change(worth, margin, 0))
+                changes[edit] = each.beyond(usual)
     return changes | {
         edit: each.beyond(changes.get(edit.control, each)) for edit, each in changes.items() if edit.control
     }
 
 
-def _effect(edit: Edit, before: Reading, after: Reading, measured: Change, parts: Parts, versus: bool) -> Effect:
-    terms = {"worth": measured.worth, "margin": measured.margin}
-    terms |= {part: min(1.0, parts.get((edit.point, part), 0)) for part in _PARTS}
-    size, helps = sum(WEIGHTS[name] * term for name, term in terms.items()), measured.harm < -_NOISE
-    own = WEIGHTS["worth"] * measured.worth + WEIGHTS["margin"] * measured.margin
+def _effect(edit: Edit, measured: Change, parts: Parts, *, is_sure: bool, is_in_line: bool) -> Effect:
+    shares = {part: min(1.0, parts.get((edit.point, part), 0)) for part in _PARTS}
+    if edit.occupied:  # The roots let several small signs count for as much as one large one.
+        terms = {"worth": measured.worth, "margin": math.sqrt(measured.margin), "surplus": measured.surplus}
+        terms |= {part: math.sqrt(share) for part, share in shares.items()}
+    else:
+        terms = {"block": measured.worth, "path": shares["acts"] + shares["serves"] + shares["touched"]}
+    size = sum((WEIGHTS if edit.occupied else EMPTY_WEIGHTS)[name] * term for name, term in terms.items())
+    is_sure |= terms.get("path", 0) >= _ALWAYS
+    # A man that is added away from the play only makes something else urgent, which would be so for any move.
+    is_telling = is_sure and abs(measured.effect) >= _NOISE and (edit.occupied or terms["path"] >= _OFTEN)
+    helps = measured.effect < 0 if measured.effect else measured.harm < -_SLIGHT_HARM
     role: Role = "against" if helps else "for" if edit.occupied else "open"
-    if not after.move or (versus and not after.rival):
-        role, own = "required", 0
-    elif own < size / 2:
+    if is_in_line and not is_telling:
         role = "line"
-    evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role}
-    evidence |= {"legal": bool(after.move), "telling": measured.is_telling, "terms": rounded(**terms)}
-    for suffix, (move, rival) in (("_before", before), ("", after)):
-        if move:
-            numbers = rounded(value=move.value, win=move.win, margin=move.value - rival.value if rival else None)
-            evidence |= cast(Evidence, {name + suffix: number for name, number in numbers.items()})
-    if any(after):
-        evidence["best"] = max(filter(None, after), key=lambda choice: choice.value).line[0]
-    return Effect(-size if helps else size, -own if helps else own, evidence)
+    evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "telling": is_telling}
+    return Effect(-size if helps else size, measured.effect, evidence | {"terms": rounded(**terms)})

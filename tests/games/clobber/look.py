@@ -5,8 +5,8 @@ class ClobberLook(ChessLook):
     def caption(self, position, moves, ply):
         return f"{ply + 1}. {' vs '.join(moves)}"
 
-    def line(self, position, moves):
-        return " ".join(moves)
+    def line(self, position, moves, start=0):
+        return " ".join(moves[start:])
 
     def definitions(self):
         return ""

@@ -55,7 +55,7 @@ class ClobberPosition:
         start, end = MOVES[move]
         return ClobberPosition(self._with(start, ".")._with(end, STONES[self.mover]).cells, opponent(self.mover))
 
-    def edits(self, move):
+    def edits(self, move, versus=None):
         edits = []
         for index, (point, cell) in enumerate(zip(POINTS, self.cells, strict=True)):
             after = self._with(index, STONES[opponent(self.mover)] if cell == "." else ".")
@@ -70,6 +70,9 @@ class ClobberPosition:
 
     def motifs(self, move):
         return []
+
+    def bearing(self, edit, lines):
+        return None
 
     def trace(self, line):
         return [Mark(re.match(r".\d+", move)[0], ply, "acts") for ply, move in enumerate(line) if ply % 2 == 0]
