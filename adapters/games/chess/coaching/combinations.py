@@ -97,6 +97,8 @@ def _attraction(line: Line, ply: int) -> Iterator[Shape]:
     follow_up = line.moves[ply + 2].to_square
     if not line.is_taken(ply) or worth(board, square) < 5 or follow_up == square:
         return
+    if not line.checks(ply) and line.takes(ply) > line.takes(ply + 1):
+        return
     is_hit = square in line.boards[ply + 3].attacks(follow_up)
     if is_hit and (board.kings >> square & 1 or (line.fall(ply + 3, square) == ply + 4 and line.takes(ply + 2) < 3)):
         text = f"lures the {kind_words(board, square)} to {chess.square_name(square)} (attraction)"

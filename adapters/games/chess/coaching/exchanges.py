@@ -15,6 +15,14 @@ _CLEARLY_BETTER = 1.5
 _MIDDLE_FILES = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
 
 
+def is_trade(line: Line) -> bool:
+    """Whether the man that takes is worth as much as his victim, and is soon taken himself."""
+    goal = line.moves[0].to_square
+    fall = line.fall(1, goal)
+    is_taken_back = fall in (1, 3) and line.moves[fall or 0].to_square == goal
+    return is_taken_back and line.takes(0) == worth(line.boards[1], goal)
+
+
 def capture_remarks(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     if move.promotion:
@@ -23,7 +31,7 @@ def capture_remarks(line: Line) -> Iterator[Remark]:
         return
     if line.is_recapture and line.debt > 0:
         yield Remark(9, "capture", f"takes back the {kind_words(before, taken)}")
-    elif line.is_taken(0) and worth(before, move.from_square) == worth(before, taken):
+    elif is_trade(line):
         yield Remark(7, "capture", _trade_words(line, taken))
     else:
         yield Remark(7, "capture", f"takes {man(before, taken)}")
@@ -51,6 +59,8 @@ def _trade_words(line: Line, taken: chess.Square) -> str:
         return "trades off the bad bishop, whose own pawns are fixed on its colour"
     if rank_of(taken, line.side) <= 4 or scope(before, taken) >= scope(before, source) + 3:
         return f"trades off {side_name(not line.side)}'s active {other} on {chess.square_name(taken)}"
+    if own != other and risk(before, source):
+        return f"trades the attacked {own} for {man(before, taken)} rather than retreat"
     if own == other == "bishop":
         return f"trades the {'light' if shade == chess.BB_LIGHT_SQUARES else 'dark'}-squared bishops"
     return plain
@@ -66,9 +76,9 @@ def check_remarks(line: Line) -> Iterator[Remark]:
     if before.is_check() and not line.takes(0):
         checker = man(before, chess.msb(before.checkers_mask()))
         if before.kings >> move.from_square & 1:
-            yield Remark(4, "check", f"steps out of the check from {checker}")
+            yield Remark(4, "evasion", f"steps out of the check from {checker}")
         else:
-            yield Remark(7, "check", f"blocks the check from {checker}")
+            yield Remark(7, "evasion", f"blocks the check from {checker}")
     if line.checks(0) and len(line) > 1 and not line.takes(1):
         reply = line.moves[1]
         if after.kings >> reply.from_square & 1:

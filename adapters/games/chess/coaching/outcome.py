@@ -126,7 +126,7 @@ def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
             if not any(_covers(other, trick) for other in here.values()):
                 found.setdefault(name, trick)
     if not found.keys() - {"promotion"} and not line.is_mate and may_be_zugzwang(line):
-        found |= {"zugzwang": trick for trick in zugzwang(line, inquiry.free_move(line.boards[1])[0])}
+        found |= {trick.shape.name: trick for trick in zugzwang(line, inquiry.free_move(line.boards[1])[0])}
     if len(found) > 1:
         found.pop("double attack", None)
     tricks = sorted(confirmed(inquiry, line, end, list(found.values())), key=_rank)[:_TRICKS_TOLD]

@@ -58,8 +58,7 @@ def _breaks(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Iterat
             text = f"undermines {man(after, leaning.pop())} by striking at its support on {chess.square_name(target)}"
             yield Remark(4.8, "threat", text)
     if hit:
-        where = " in the centre" * any(CENTRE >> target & 1 for target in hit)
-        yield Remark(4.7, "threat", f"challenges {listed([man(after, target) for target in hit])}{where}")
+        yield Remark(4.7, "threat", f"challenges {listed([man(after, target) for target in hit])}")
 
 
 def _wing_play(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Iterator[Remark]:

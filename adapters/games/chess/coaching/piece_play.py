@@ -12,6 +12,7 @@ from adapters.games.chess.coaching.structure import (
     file_name,
     file_of,
     is_endgame,
+    is_hole,
     is_outpost,
     passed_pawns,
     pawns_of,
@@ -76,7 +77,7 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
             how = " to the long diagonal"
         elif name == "bishop" and (weak := after.attacks(goal) & after.pawns & (chess.BB_F7 if side else chess.BB_F2)):
             how = f" with an eye on {chess.square_name(weak.pop())}"
-        yield Remark(5, "development", f"develops the {name}{how}")
+        yield Remark(5, "development", "develops a piece" if line.takes(0) else f"develops the {name}{how}")
         if _may_castle(after, side) and not _may_castle(before, side):
             yield Remark(3.7, "plan", "clears the way for castling")
         elif before.castling_rights & before.occupied_co[side] and not _minors_at_home(after, side):
@@ -85,6 +86,8 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
             yield Remark(3, "plan", "brings castling a step closer")
     elif is_outpost(after, goal, side):
         yield Remark(5, "post", f"puts the {name} on an outpost, where no pawn can attack it")
+    elif name == "knight" and is_hole(after, goal, side) and rank_of(goal, side) > 4:
+        yield Remark(3.6, "post", "plants the knight where no pawn can attack it")
     elif (
         name == "bishop"
         and after.attacks_mask(goal) & CENTRE
@@ -181,7 +184,7 @@ def _joins_attack(before: chess.Board, after: chess.Board, move: chess.Move) -> 
         return False
     pieces = chess.scan_forward(after.occupied_co[side] & ~after.pawns)
     attackers = [piece for piece in pieces if after.attacks_mask(piece) & zone]
-    return move.to_square in attackers and len(attackers) > 1
+    return move.to_square in attackers and len(attackers) > (2 if file_name(king(after, not side)) in "de" else 1)
 
 
 def _are_rooks_connected(board: chess.Board, side: chess.Color) -> bool:

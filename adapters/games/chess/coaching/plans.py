@@ -17,7 +17,7 @@ def freeing(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     source = move.from_square
     for piece in chess.scan_forward(before.occupied_co[line.side] & (before.bishops | before.rooks)):
-        if piece == source or scope(before, piece) > 3:
+        if piece == source or scope(before, piece) > 3 or rank_of(piece, line.side) > 2:
             continue
         is_bishop = bool(before.bishops >> piece & 1)
         goals = [later.to_square for later in line.moves[2:7:2] if is_bishop and later.from_square == piece]
@@ -60,10 +60,10 @@ def prevention(line: Line, plans: Sequence[Line]) -> Iterator[Remark]:
         if not (step in wanted or is_intruder) or step in line.moves[1:6:2]:
             continue
         if profit(free, step) >= 0 and after.is_legal(step) and profit(after, step) < 0:
-            if not free.pawns >> step.from_square & 1:
+            if not free.pawns >> step.from_square & 1 and rank_of(step.to_square, line.side) <= 5:
                 text = f"keeps {man(free, step.from_square)} out of {chess.square_name(step.to_square)}"
                 yield Remark(4 if step in wanted else 3.5, "prevention", text)
-            elif _is_a_lever(free, step):
+            elif free.pawns >> step.from_square & 1 and _is_a_lever(free, step):
                 yield Remark(3.7, "prevention", f"discourages {_advance(step)}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from adapters.games.chess import motifs
-from adapters.games.chess.coaching.exchanges import capture_remarks, check_remarks, offer_remarks
+from adapters.games.chess.coaching.exchanges import capture_remarks, check_remarks, is_trade, offer_remarks
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.pawn_play import pawn_remarks
 from adapters.games.chess.coaching.piece_play import piece_remarks, scope
@@ -23,7 +23,7 @@ def purposes(line: Line, rival: Line | None, plans: Sequence[Line] = ()) -> list
     """`plans` are lines that show what the opponent would like to do."""
     before, move = line.boards[0], line.moves[0]
     found = [*lasting_changes(line, rival, line.side), *capture_remarks(line), *check_remarks(line)]
-    if line.is_taken(0) and (line.takes(0) or line.checks(0)):
+    if is_trade(line) or (line.is_taken(0) and line.is_forcing(0)):
         return found
     is_pawn = before.piece_type_at(move.from_square) == chess.PAWN
     found += pawn_remarks(line) if is_pawn else piece_remarks(line)
@@ -104,7 +104,9 @@ def _pressure(line: Line) -> Iterator[Remark]:
         both = f"attacks both {listed([man(after, square) for square in hit[:2]])}"
         yield Remark(weight, "threat", both if len(hit) > 1 else attack_words(line, hit[0]))
     for square in new if not after.pawns >> goal & 1 else ():
-        if square in isolated_pawns(after, not line.side):
+        if worth(after, square) == worth(after, goal) > 1 and line.fall(1, square) == 2 and line.is_taken(2):
+            yield Remark(3.9, "threat", f"prepares to trade off {man(after, square)}")
+        elif square in isolated_pawns(after, not line.side):
             yield Remark(3.5, "threat", f"puts pressure on the isolated pawn on {chess.square_name(square)}")
         elif len(after.attackers(line.side, square)) > 1 and goal not in after.attacks(square):
             yield Remark(3.2, "threat", f"adds to the pressure on {man(after, square)}")

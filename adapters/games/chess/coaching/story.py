@@ -78,7 +78,7 @@ class Story:
             purpose = [] if line.takes(0) else self._purposes("It", move, other, 1)
             result = "still stands better" if move.value > _LEVEL else "has enough for it"
             return [*purpose, f"{side} sacrifices {loss.spoils}, and {result} after {loss.words}."]
-        if loss.size == 1 or not (is_felt or is_offered):
+        if loss.size == 1 or not (is_offered or (is_felt and loss.size > 2 and not loss.is_far)):
             return []
         is_avoidable = other and other.material > move.material and other.value > move.value
         return punishment("It" if is_avoidable else "It still", loss, self._tricks(loss, 1))
@@ -101,12 +101,17 @@ class Story:
                 told += achievement(subject, win, tricks_of(self._inquiry, win), counts=mate <= 0)[: 2 - bool(told)]
             return told
         if loss:  # Only what the better move does about it is of interest, and the verdict says who avoids a mate.
-            urgent = [r for r in self._distinct(better, move) if r.topic in ("parry", "capture", "check")]
+            urgent = [r for r in self._distinct(better, move) if r.topic in ("parry", "capture", "evasion")]
             urgent = [] if loss.kind == "mate" or better.material < -1 else urgent
             return told + sentences(subject, [remark.text for remark in weightiest(urgent, 1)])
         is_forgotten = better.line.is_recapture and better.material > max(0, move.material)
         told = [] if is_forgotten else self._concessions("It", move, better)
-        return told + self._purposes(subject, better, move, 1 if told else 2, unlike=move)
+        instead = self._purposes(subject, better, move, 1 if told else 2, unlike=move)
+        is_unexplained = better.value - move.value > WIDE_GAP and better.value > WIDE_GAP and not is_forgotten
+        if is_unexplained and len(better.line) > 2:  # A purpose alone would pass for the whole reason.
+            first = instead[0].removesuffix(".") if instead else f"{subject} is much stronger"
+            instead = [f"{first}: {better.line.words(5)}."]
+        return told + instead
 
     def _contrast(self, move: Choice, rival: Choice) -> list[str]:
         """What the move that the user named does differently."""
@@ -180,7 +185,7 @@ class Story:
             for deed in weightiest((deed for deed in deeds if deed.weight >= least), 1):
                 if not answer.boards[0].is_check() and not (answer.takes(0) and answer.is_taken(0)):
                     remarks.append(Remark(deed.weight - 1, "reply", f"allows {answer.words()}, which {deed.text}"))
-        if len(answer) > 2 and better.value - choice.value > WIDE_GAP and not answer.is_recapture:
+        if len(answer) > 2 and min(better.value, 0.5) - choice.value > WIDE_GAP and not answer.is_recapture:
             remarks.append(Remark(1, "reply", f"runs into {answer.words(5 if len(answer) > 6 else 3)}"))
         return sentences(subject, [remark.text for remark in weightiest(remarks, 1)])
 

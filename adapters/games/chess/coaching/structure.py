@@ -53,12 +53,15 @@ def passed_pawns(board: chess.Board, side: chess.Color) -> list[chess.Square]:
     return list(filter(is_passed, chess.scan_forward(pawns_of(board, side))))
 
 
-def is_outpost(board: chess.Board, square: chess.Square, side: chess.Color) -> bool:
-    """A pawn guards it, and no enemy pawn can ever attack it."""
-    if not 4 <= rank_of(square, side) <= 6 or file_of(square) & (chess.BB_FILE_A | chess.BB_FILE_H):
+def is_hole(board: chess.Board, square: chess.Square, side: chess.Color) -> bool:
+    """A square of use to a side's piece, which no enemy pawn can ever attack."""
+    if not 4 <= rank_of(square, side) <= 6 or file_name(square) in "ah":
         return False
-    is_guarded = chess.BB_PAWN_ATTACKS[not side][square] & pawns_of(board, side)
-    return bool(is_guarded) and not beside(square) & ahead(square, side) & pawns_of(board, not side)
+    return not beside(square) & ahead(square, side) & pawns_of(board, not side)
+
+
+def is_outpost(board: chess.Board, square: chess.Square, side: chess.Color) -> bool:
+    return is_hole(board, square, side) and bool(chess.BB_PAWN_ATTACKS[not side][square] & pawns_of(board, side))
 
 
 def isolated_pawns(board: chess.Board, side: chess.Color) -> list[chess.Square]:
@@ -156,7 +159,12 @@ def _follows(line: Line, plies: int, feature: _Feature, favoured: chess.Color) -
     """Whether the first move has a part in a later change: by an exchange, or by the next move of the same man."""
     goal = line.moves[0].to_square
     if all(line.takes(ply) or line.boards[ply].is_check() for ply in range(1, plies)):
-        return plies == 1 or line.is_forcing(0) or line.is_taken(0) or (favoured != line.side and plies == 3)
+        return (
+            plies == 1
+            or line.is_forcing(0)
+            or line.is_taken(0)
+            or (favoured != line.side and plies == 3 and feature.topic in ("bishops", "weak pawn"))
+        )
     if plies not in (3, 4) or favoured != line.side or line.moves[2].from_square != goal:
         return False
     return feature.is_asset if plies == 3 else bool(line.takes(2)) and line.is_taken(2)

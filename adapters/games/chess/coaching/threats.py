@@ -70,7 +70,8 @@ class FreeMove:
             return f"{first}, promoting"
         names = [trick.shape.name for trick in tricks_of(self._inquiry, threat) if trick.ply == 0]
         how = next((_MEANS[name] for name in names if name in _MEANS), "")
-        spoils = "material" if " for " in threat.spoils and " and " in threat.spoils else threat.spoils
+        is_vague = not threat.line.is_forcing(0) or (" for " in threat.spoils and " and " in threat.spoils)
+        spoils = "material" if is_vague else threat.spoils
         return f"{first}, {'promoting a pawn' if threat.promotes else f'winning {spoils}'}{how}"
 
 
