@@ -3,7 +3,8 @@
 import numpy as np
 
 from adapters.games.coach import Coach, Lesson, motifs_along
-from adapters.games.go.contrasts import comparison, fault
+from adapters.games.go.comparisons import comparison
+from adapters.games.go.faults import fault
 from adapters.games.go.merits import merits
 from adapters.games.go.story import Story
 from adapters.games.go.swing import NOTABLE
@@ -31,7 +32,7 @@ class GoCoach(Coach):
         if analysis.versus and (analysis.grade not in FAULTS or analysis.versus.line[0] != analysis.best.line[0]):
             sentences = list(comparison(story, analysis.versus))
         else:
-            sentences = list(fault(story, analysis.best) if analysis.grade in FAULTS else merits(story))
+            sentences = list(fault(story) if analysis.grade in FAULTS else merits(story))
         threats = list(map(story.name, story.threats))
         return {"story": sentences, "motifs": _motifs(story), "threats": threats, "stakes": story.stakes} | _territory(
             story

@@ -16,6 +16,8 @@ _RACE_LIBERTIES = 5
 
 def deeds(position: GoPosition, move: int, swing: Swing | None, *, counts: bool = False) -> list[Deed]:
     """At most two: how it is done, and what it achieves. With `counts`, the points are counted."""
+    if move == position.terms.grid.size:
+        return []
     means = confirmed_tactics(position, move, swing)
     name = [] if means else list(filter(None, [shape(position, move)]))
     if swing is None:

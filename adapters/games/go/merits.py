@@ -22,7 +22,7 @@ _FORCED = 0.75
 """The share of the policy on the answers to a move that is sente."""
 _WORTH_COUNTING = 4
 _AGREEMENT = 0.6
-_NOTHING_LEFT = 0.5
+_NOTHING_LEFT = 1.0
 _LONG = 100
 """In letters. Such a sentence takes no further clause."""
 
@@ -38,7 +38,7 @@ class _Threat(NamedTuple):
 
 def merits(story: Story) -> Iterator[str]:
     position, move = story.position, story.move
-    if move == position.terms.grid.size:
+    if story.is_pass(move):
         yield from _passing(story)
         return
     story.outlook.look([story.after, position.skipped(), story.after.skipped()])
@@ -92,7 +92,7 @@ def _passing(story: Story) -> Iterator[str]:
     if not (view and other) or other.lead is None or passed.lead is None:
         return
     if view.policy.argmax() == story.move and other.lead - passed.lead < _NOTHING_LEFT:
-        yield "Neither side has a move left that gains anything."
+        yield "Neither side has a move left that is worth a point."
 
 
 def _worth(story: Story, swing: Swing | None) -> str:

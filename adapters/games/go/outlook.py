@@ -39,7 +39,8 @@ class View(NamedTuple):
     def likeliest(self, zone: Region, count: int = 1) -> list[int]:
         chances = self.policy[:-1] * zone
         order = np.argsort(-chances, kind="stable")[:count].tolist()
-        return [move for move in order if chances[move] > _LEAST_SHARE * chances.max()]
+        floor = self.policy[self.position.legal].min()  # An engine may give one value to all that it has no use for.
+        return [move for move in order if chances[move] > max(floor, _LEAST_SHARE * chances.max())]
 
     def share(self, zone: Region) -> float:
         """How likely the next move is to lie there."""

@@ -20,8 +20,6 @@ _WIDEST_EXTENSION = 5
 
 
 def shape(position: Goban, move: int) -> Deed | None:
-    if move == position.terms.grid.size:
-        return None
     around = _Surroundings(position, move)
     return next((deed for kind in (around.corner, around.side, around.contact) for deed in kind()), None)
 

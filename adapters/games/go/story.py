@@ -32,11 +32,14 @@ class Story:
     def first_move(self, option: Option) -> int:
         return self.position.parse_move(option.line[0])
 
+    def is_pass(self, move: int) -> bool:
+        return move == self.position.terms.grid.size
+
     def surroundings(self, swing: Swing | None) -> Region:
         return swing.surroundings if swing else self.position.terms.grid.distances([self.move]) <= SAME_FIGHT
 
     def is_answered_in(self, region: Region) -> bool:
-        return self.reply is not None and self.reply < len(region) and bool(region[self.reply])
+        return self.reply is not None and not self.is_pass(self.reply) and bool(region[self.reply])
 
     def ladder(self) -> Deed | None:
         """The one that the map shows, unless a ladder has been told."""

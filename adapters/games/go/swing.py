@@ -18,7 +18,7 @@ Region = NDArray[np.bool_]
 NOTABLE = 0.2
 """A smaller change of ownership is noise. The greatest is 2."""
 _PRESSURE = 0.3
-_DECISIVE = 0.9
+DECISIVE = 0.9
 LIKELY, SURE = 0.3, 0.6
 """The ownership from which stones probably live or die, and from which they do."""
 _PLAIN = 0.8
@@ -132,7 +132,7 @@ class Swing:
         return shift.group.colour == self.position.mover
 
     def _decided(self, is_settled: Region) -> list[Shift]:
-        shifts = self._shifts((self.gained - self.lost >= _DECISIVE) & is_settled)
+        shifts = self._shifts((self.gained - self.lost >= DECISIVE) & is_settled)
         has_group = any(len(shift.group.points) >= FEW_STONES for shift in shifts)
         return shifts if has_group else [shift for shift in shifts if shift.is_plain]
 

@@ -1,6 +1,6 @@
 """Stones, places and deeds, as a player names them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +62,15 @@ class Deed(NamedTuple):
 
     def concerns(self, other: "Deed") -> bool:
         return any(group.overlaps(theirs) for group in self.groups for theirs in other.groups)
+
+
+def unlike(deeds: Iterable[Deed], others: Sequence[Deed]) -> list[Deed]:
+    """Those that say something else than the others do."""
+
+    def meaning(deed: Deed) -> object:
+        return deed.text, [set(group.points) for group in deed.groups]
+
+    return [deed for deed in deeds if meaning(deed) not in map(meaning, others)]
 
 
 class Speaker:

@@ -13,9 +13,9 @@ from adapters.agents import action_values
 from adapters.agents.agent import Agent
 from adapters.agents.engines.gtp.analysis import entries
 from adapters.agents.engines.gtp.client import GtpClient, Refused
+from adapters.games.go.board import BLACK, WHITE, as_array
 from adapters.games.go.coordinates import move_index
 from adapters.games.go.position import GoPosition
-from adapters.games.go.stones import CODES
 from explain.errors import InputError
 from explain.evaluation import Result
 
@@ -28,7 +28,6 @@ _HOPELESS_KOMI = 60.5
 _WINRATE = re.compile(r" winrate (\S+)")
 _VISITS = re.compile(r" visits (\d+)")
 _SCORE = re.compile(r"([BW])\+(\d+\.?\d*)")
-_STATUS = re.compile(r"(\w+): (\w+)")
 
 
 class Asking(NamedTuple):
@@ -180,20 +179,20 @@ def _move_values(asking: Asking) -> Result:
 
 
 def _dragons(asking: Asking) -> NDArray[np.float16] | None:
-    """GNU Go's territory, and its status of each group. One that is critical goes to the side to move."""
-    if not asking.client.knows("initial_influence", "dragon_status", "dragon_stones"):
+    """GNU Go's territory. It counts the stones of a dead group, or of a critical one that the mover can kill.
+
+    `dragon_status` tells the same, but may say "unknown" once a move has been generated.
+    """
+    if not asking.client.knows("initial_influence"):
         return None
-    commands = [f"initial_influence {asking.colour} territory_value", "dragon_status", "dragon_stones", "name"]
-    territory, statuses, dragons, _ = asking.client.ask_all(commands, asking.cancelled)
-    if (ownership := _ownership(asking, ["white", *territory.split()], "white")) is None:
+    command = "initial_influence"
+    words = asking.ask(f"{command} {asking.colour} territory_value").split()
+    if (for_white := _ownership(asking, [command, *words], command)) is None:
         return None
-    ownership *= 1 if asking.colour == "w" else -1
-    status_at, mover = dict(_STATUS.findall(statuses)), CODES[asking.position.mover]
-    for names in filter(None, map(str.split, dragons.splitlines())):
-        status, points = next(filter(None, map(status_at.get, names)), ""), list(map(asking.move, names))
-        side = 1 if asking.position.stones[points[0]] == mover else -1
-        ownership[points] = {"alive": side, "dead": -side, "critical": 1}.get(status, 0)
-    return ownership
+    stones = as_array(asking.position.stones)
+    for colour, sign in ((WHITE, 1), (BLACK, -1)):
+        for_white[(stones == colour) & (for_white == 0)] = sign
+    return for_white if asking.colour == "w" else -for_white
 
 
 def _chosen_move(asking: Asking) -> Result:
