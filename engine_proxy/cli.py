@@ -4,10 +4,12 @@ import argparse
 import gc
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from adapters.support.libraries import naming_missing_libraries
 from adapters.support.processes import collect_rarely
 from explain.errors import ExplainError, InputError
 
@@ -35,10 +37,12 @@ class _Parser(argparse.ArgumentParser):
 def main(words: Sequence[str] | None = None) -> NoReturn:
     words = list(sys.argv[1:] if words is None else words)
     collect_rarely()
+    warnings.simplefilter("ignore", SyntaxWarning)  # sgfmill gives one, if the installer did not compile it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A player's name may not fit the terminal's encoding.
     try:
-        status = _run(words)
+        with naming_missing_libraries():
+            status = _run(words)
     except ExplainError as error:
         print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1

@@ -43,6 +43,8 @@ class Game:
     """A few moves from the start, for trying an engine."""
     engines: Mapping[str, Arguments]
     """The programs that `setup` looks for, the best first."""
+    drill: str = ""
+    """Moves from the start. Explaining the last by the built-in agent runs all of the game's compiled code."""
 
     @property
     def name(self) -> str:

@@ -12,6 +12,15 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+_WINDOWS_STATUSES = {
+    0xC0000135: "a DLL that it needs is missing: keep it with the files that it came with, install Microsoft's Visual "
+    "C++ Redistributable, and for a CUDA build, CUDA and cuDNN",
+    0xC0000139: "a DLL that it needs is of another version",
+    0xC000007B: "it, or a DLL that it needs, is made for another kind of processor",
+    0xC000001D: "it uses instructions that this processor lacks: take a build for older ones",
+    0xC0000005: "it crashed",
+}
+
 _lock = threading.Lock()
 _watched: set[int] = set()
 _guardian: subprocess.Popen[bytes] | None = None
@@ -39,24 +48,28 @@ def kill_tree(pid: int) -> None:
     if sys.platform == "win32":
         import psutil
 
-        with suppress(psutil.Error):
-            root = psutil.Process(pid)
-            for process in [*root.children(recursive=True), root]:
-                with suppress(psutil.Error):
-                    process.kill()
+        pids = [pid]
+        with suppress(Exception):  # The process itself must go, even if its children cannot be listed.
+            pids = [*(child.pid for child in psutil.Process(pid).children(recursive=True)), pid]
+        for each in pids:
+            with suppress(OSError):
+                os.kill(each, signal.SIGTERM)
     else:
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
 
 
 def describe_exit(status: int) -> str:
+    if meaning := _WINDOWS_STATUSES.get(status):
+        return f"exited with status {status}, which means that {meaning}"
     return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 def watch(pid: int) -> None:
     global _guardian
     with _lock:
-        _guardian = _guardian or spawn((sys.executable, "-P", __file__), None, subprocess.DEVNULL)
+        with suppress(OSError):  # An engine without a guardian still plays.
+            _guardian = _guardian or spawn((sys.executable, "-P", __file__), None, subprocess.DEVNULL)
         _watched.add(pid)
         _report()
 

@@ -4,6 +4,7 @@ Numba's own files outlive a change to a callee in another module, fail when dama
 pair one signature with another's code if two processes write at once.
 """
 
+import glob
 import hashlib
 import inspect
 import pickle
@@ -18,6 +19,7 @@ import numpy as np
 from numba.core import caching, serialize
 
 from adapters.support.cache import read_sealed, seal
+from adapters.support.first_use import FIRST_USE
 
 
 class KernelCache(caching.FunctionCache):
@@ -30,11 +32,31 @@ class KernelCache(caching.FunctionCache):
         files = [Path(inspect.getfile(function)), *(path for path in imported if path.is_relative_to(ours))]
         sources = map(_hash_sources, sorted({path.parent for path in files}))
         stamp = repr([*sources, numba.__version__, np.__version__])
-        self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
+        self._stem, self._stamp = Path(self.cache_path, self._impl.filename_base), stamp
+        self._cache_file = _Files(self._stem, stamp)  # type: ignore[assignment]
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        code = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        if code is None and FIRST_USE.on_compiling:
+            FIRST_USE.on_compiling(True)
+        return code
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+        if FIRST_USE.on_compiling:
+            FIRST_USE.on_compiling(False)
+
+    def has_code(self) -> bool:
+        paths = self._stem.parent.glob(f"{glob.escape(self._stem.name)}.*.kernel")
+        return any(read_sealed(path, self._stamp) for path in paths)
+
+    def seconds_interpreted(self) -> float:
+        return float(read_sealed(Path(f"{self._stem}.seconds"), self._stamp) or 0)
+
+    def note_interpreted(self, seconds: float) -> None:
+        with suppress(OSError):
+            Path(f"{self._stem}.seconds").write_bytes(seal(str(seconds).encode(), self._stamp))
 
 
 class _Files:

@@ -4,10 +4,12 @@ import gc
 import io
 import os
 import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import IO, cast
 
@@ -32,6 +34,30 @@ class EngineCommand:
 def write_all(descriptor: int, data: bytes) -> None:
     while data:
         data = data[os.write(descriptor, data) :]
+
+
+@cache
+def take_input() -> int:
+    """Moves standard input to another descriptor. Call it before any thread may load a library.
+
+    On Windows, the start-up code of OpenBLAS looks at descriptor 0, and waits for as long as a thread is reading it.
+    """
+    taken = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return taken
+
+
+def errors_join_output() -> bool:
+    """Whether standard error goes into the same pipe as standard output."""
+    if sys.platform != "win32":
+        return os.path.sameopenfile(1, 2)
+    import ctypes
+    import msvcrt
+
+    # There all pipes have the same inode.
+    compare = getattr(ctypes.WinDLL("kernelbase"), "CompareObjectHandles", None)
+    return bool(compare and compare(*(ctypes.c_void_p(msvcrt.get_osfhandle(stream)) for stream in (1, 2))))
 
 
 def in_background(work: Callable[[], object]) -> threading.Thread:

@@ -46,21 +46,26 @@ class Stillness:
 
     def _processor_time(self) -> float | None:
         """None if that says nothing: the process waits for a core or a disk, or its work may be done elsewhere."""
-        import psutil  # Not for the handshake.
-
-        used = 0.0
         try:
-            root = psutil.Process(self._pid)
-            for process in [root, *root.children(recursive=True)]:
-                status = process.status()
-                if status == psutil.STATUS_ZOMBIE:
-                    continue
-                threads = {psutil.Process(thread.id).status() for thread in process.threads()} if psutil.LINUX else ()
-                is_queued = psutil.STATUS_RUNNING in threads or psutil.STATUS_DISK_SLEEP in threads
-                is_relay = process.name().lower().startswith("wsl") or process.net_connections("all")
-                if is_queued or (is_relay and status != psutil.STATUS_STOPPED):
-                    return None
-                used += sum(process.cpu_times()[:4])
-        except psutil.Error:
+            return _processor_time(self._pid)
+        except Exception:  # Sandboxes and emulators refuse these questions in their own ways.
             return None
-        return used
+
+
+def _processor_time(pid: int) -> float | None:
+    import psutil  # Not for the handshake.
+
+    root, used = psutil.Process(pid), 0.0
+    for process in [root, *root.children(recursive=True)]:
+        status, name = process.status(), ""
+        if status == psutil.STATUS_ZOMBIE:
+            continue
+        with suppress(OSError):
+            name = process.name().lower()
+        threads = {psutil.Process(thread.id).status() for thread in process.threads()} if psutil.LINUX else ()
+        is_queued = psutil.STATUS_RUNNING in threads or psutil.STATUS_DISK_SLEEP in threads
+        is_relay = name.startswith("wsl") or process.net_connections("all")
+        if is_queued or (is_relay and status != psutil.STATUS_STOPPED):
+            return None
+        used += sum(process.cpu_times()[:4])
+    return used

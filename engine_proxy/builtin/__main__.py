@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from adapters.games.game import game_named, game_over
-from adapters.support.processes import in_background
+from adapters.support.libraries import naming_missing_libraries
+from adapters.support.processes import in_background, take_input
 from engine_proxy.builtin.thinker import Thinker
 from engine_proxy.config.builtin_agent import builtin_network, is_builtin_network
 from engine_proxy.config.settings import Settings
@@ -24,6 +25,7 @@ _ENGINES = {"gtp": "gtp.engine:GtpEngine", "uci": "uci:UciEngine"}
 
 def main() -> NoReturn:
     arguments = _arguments()
+    take_input()
     try:
         game = game_over(arguments.protocol, arguments.variant).name
         model = arguments.model or builtin_network(game)
@@ -38,7 +40,8 @@ def main() -> NoReturn:
 
     def warm_up() -> None:
         try:
-            player.warm_up(game)
+            with naming_missing_libraries():
+                player.warm_up(game)
         except ExplainError as error:
             _leave(1, error)
 

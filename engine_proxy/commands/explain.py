@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from adapters.support.first_use import FIRST_USE
 from engine_proxy.commands.options import add_settings, catch_interrupt, read_settings
 from engine_proxy.commands.sources import add_reading_options, game_files
 from engine_proxy.render.progress import progress_bar
@@ -32,6 +33,7 @@ def run(arguments: Namespace) -> int:
     from engine_proxy.output import check_output, write_output
     from engine_proxy.render.picture import FIGURE_METHOD
 
+    FIRST_USE.is_hurried = True
     if arguments.figure:
         if not arguments.output or arguments.method not in (None, FIGURE_METHOD):
             raise InputError(f"--figure needs -o with an .svg or .png file, and shows only the method {FIGURE_METHOD}")

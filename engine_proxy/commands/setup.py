@@ -1,5 +1,6 @@
 """`engine-proxy setup`"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +11,7 @@ from engine_proxy.commands.install.finder import detect_game, find_engines
 from engine_proxy.commands.install.steps import steps
 from engine_proxy.commands.options import add_proxy_settings, read_settings
 from engine_proxy.config.home import engine_config, read_defaults
-from engine_proxy.config.locate import locate_agent
+from engine_proxy.config.locate import locate_agent, locate_engine
 from engine_proxy.config.settings import Settings
 from explain.errors import InputError
 
@@ -41,6 +42,10 @@ def run(arguments: Namespace) -> int:
             shown = next((name for name in names if name == defaults[game]), names[0])
             others = "; for another engine, use its launcher" if len(names) > 1 else ""
             print(f"\nTo use {shown} in a GUI{others}:", *steps(protocol, launchers[shown]), "", sep="\n")
+    from engine_proxy.commands.install.rehearsal import rehearse  # A refusal need not wait for NumPy.
+
+    sys.stdout.flush()
+    rehearse(games)
     print("To check it all: engine-proxy doctor")
     return 0
 
@@ -49,14 +54,14 @@ def _store_given(settings: Settings, name: str | None) -> dict[str, str]:
     """The engine is started once, and becomes its game's default."""
     if name is not None:
         store.check_name(name)
-    agent = locate_agent(settings, GAMES[0])
-    assert agent.engine
-    game, name = detect_game(agent.engine, settings.variant), name or store.free_name(agent.engine.words)
+    engine = locate_engine(settings.engine, settings.folder)
+    game, name = detect_game(engine, settings.variant), name or store.free_name(engine.words)
+    model = locate_agent(settings, game).model if settings.model else None
     unset = asdict(Settings())
     located = {
-        "engine": list(agent.engine.words),
-        "folder": str(agent.engine.folder),
-        "model": str(agent.model) if agent.model else None,
+        "engine": list(engine.words),
+        "folder": str(engine.folder),
+        "model": str(model) if model else None,
     }
     log = {"log": str(Path(settings.log).absolute())} if settings.log else {}
     store.store_engine(name, {k: v for k, v in asdict(settings).items() if v != unset[k]} | located | log)
@@ -65,10 +70,10 @@ def _store_given(settings: Settings, name: str | None) -> dict[str, str]:
 
 
 def _store_found() -> dict[str, str]:
-    """Changes no config and no default that is already there."""
+    """Changes no default that is already there, and no config unless an upgrade has taken its files away."""
     games = {}
     for name, game, program, arguments in find_engines():
-        if not engine_config(name).exists():
+        if not engine_config(name).exists() or (arguments is not None and store.is_outdated(name)):
             if arguments is None:
                 print(f"{program} is installed, but its network was not found. Run: engine-proxy setup -- COMMAND\n")
                 continue

@@ -26,7 +26,7 @@ class Outlets:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.log: Log | None = None
         self.page: LivePage | None = None
-        self.warn = warn
+        self.warn, self._last_failure = warn, ""
         self._writes: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         in_background(self._write_in_turn)
 
@@ -71,25 +71,27 @@ class Outlets:
 
     def show(self, answer: Answer) -> None:
         if page := self.page:
-            page.show(answer.explanation, answer.ply)
+            self._attempt(lambda: page.show(answer.explanation, answer.ply))
 
     def clear(self) -> None:
         if page := self.page:
-            page.clear()
+            self._attempt(page.clear)
 
     def _write_later(self, write: Callable[[Log], None]) -> None:
         if log := self.log:
             self._writes.put(lambda: write(log))
 
     def _write_in_turn(self) -> None:
-        last_failure = ""
         while True:
-            try:
-                self._writes.get()()
-            except Exception as error:
-                if (reason := reason_for(error)) != last_failure:  # A full disk is reported once, not at every move.
-                    last_failure = reason
-                    self.warn(reason)
+            self._attempt(self._writes.get())
+
+    def _attempt(self, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except Exception as error:
+            if (reason := reason_for(error)) != self._last_failure:  # A full disk is reported once, not at every move.
+                self._last_failure = reason
+                self.warn(reason)
 
 
 def _open_browser(url: str) -> None:

@@ -12,6 +12,7 @@ from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.automatic import Automatic, Task
 from engine_proxy.fronts.outlets import Outlets
 from engine_proxy.fronts.query import Query
+from engine_proxy.fronts.relay.failure import reason_for
 from engine_proxy.fronts.relay.relay import Relay
 from engine_proxy.fronts.subject import Asked, Choice, Situation
 from engine_proxy.service.jobs import Answer, Explain
@@ -19,7 +20,6 @@ from engine_proxy.service.pending import Pending
 from engine_proxy.service.service import Service
 from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
-from explain.errors import InputError
 from explain.explanation import Explanation, Progress
 
 GUI_SECONDS = 60.0
@@ -98,8 +98,8 @@ class Session:
         try:
             if self.outlets.log:
                 self.outlets.log.append(answer.explanation, self._game_id(game_number), answer.ply)
-        except InputError as error:
-            return answer.explanation, [str(error)]
+        except Exception as error:
+            return answer.explanation, [reason_for(error)]
         return answer.explanation, []
 
     def warm_up(self, situation: Situation[History]) -> None:

@@ -10,9 +10,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
-from adapters.support.processes import collect_rarely, in_background, write_all
+from adapters.support.libraries import naming_missing_libraries
+from adapters.support.processes import collect_rarely, in_background, take_input, write_all
 from engine_proxy.service.desk import Desk
 from engine_proxy.service.worker_link import Order, Partial
 from explain.errors import EvaluatorError, ExplainError
@@ -27,7 +29,9 @@ _NICENESS = 3
 def serve() -> NoReturn:
     collect_rarely()
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        with suppress(OSError):
+            os.nice(_NICENESS)
+    take_input()
     replies = os.dup(1)
     os.dup2(2, 1)
     jobs: queue.SimpleQueue[tuple[Order, threading.Event]] = queue.SimpleQueue()
@@ -39,7 +43,8 @@ def serve() -> NoReturn:
 
     while True:
         try:
-            send(_answer(desk, *jobs.get(), send))
+            with naming_missing_libraries():
+                send(_answer(desk, *jobs.get(), send))
         except ExplainError as error:
             if isinstance(error, EvaluatorError):
                 desk.close()  # The next job starts afresh.
@@ -49,7 +54,7 @@ def serve() -> NoReturn:
 def _read_messages(jobs: queue.SimpleQueue[tuple[Order, threading.Event]]) -> NoReturn:
     cancelled = threading.Event()
     try:
-        with os.fdopen(os.dup(0), "rb") as stream:
+        with os.fdopen(take_input(), "rb") as stream:
             while True:
                 if isinstance(message := pickle.load(stream), Order):
                     cancelled = threading.Event()

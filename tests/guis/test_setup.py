@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -97,3 +98,10 @@ def test_a_bad_config_is_reported_in_uci_and_by_doctor(home, stockfish):
     assert re.match(r"id name .*unknown setting 'dept'", result.stdout) and result.stdout.endswith("uciok\n")
     report = run_proxy("doctor")
     assert report.returncode == 1 and "FAIL  config" in report.stdout and "The latest error" in report.stdout
+
+
+def test_the_built_in_chess_engine_is_stored_with_its_own_network(home):
+    command = [sys.executable, "-m", "engine_proxy.builtin", "uci"]
+    assert not run_proxy("setup", "--name", "own", "--", *command).stderr
+    for words in (["own"], ["--", *command]):
+        assert "small built-in chess agent" in run_proxy("doctor", "--method", "iyer", *words).stdout

@@ -59,7 +59,7 @@ class Channel:
         try:
             root = psutil.Process(self._process.pid)
             return sum(process.memory_info().rss for process in [root, *root.children(recursive=True)])
-        except psutil.Error:
+        except (psutil.Error, OSError):
             return 0
 
     def close(self) -> None:

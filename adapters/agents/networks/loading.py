@@ -19,6 +19,8 @@ onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 onnxruntime.disable_telemetry_events()
 
 _MAX_ERROR = 300
+_SLIGHT_WORK = 1e8
+"""Multiplications for one position. With fewer, one map gains next to nothing from compiled layers."""
 
 
 class Runner(Protocol):
@@ -87,8 +89,11 @@ class _Whole:
 def _compiled(model: Model, device: Device) -> Runner | None:
     if not (plan := compiled_plan(model.onnx)):
         return None
-    from adapters.agents.networks.fast import lanes, program  # Numba takes half a second to import.
+    from adapters.agents.networks.fast import convolution, lanes, program  # Numba takes half a second to import.
+    from adapters.support.compiled import would_delay
 
+    if model.work < _SLIGHT_WORK and would_delay(convolution.convolve):
+        return None
     return program.Program(plan, lambda graph: _open(graph, model, device)) if lanes.IS_SUPPORTED else None
 
 

@@ -44,7 +44,7 @@ def check(settings: Settings, game: str | None, report: Report) -> bool:
     """The game may be None if the settings name an engine."""
     topic = "engine"
     try:
-        agent = _check_engine(locate_agent(settings, game or GAMES[0]), game, settings.variant, report)
+        agent = _check_engine(settings, game, report)
         if settings.log:
             topic = "log"
             report("ok", topic, str(Log(settings.log).path))
@@ -56,14 +56,15 @@ def check(settings: Settings, game: str | None, report: Report) -> bool:
     return True
 
 
-def _check_engine(agent: Agent, game: str | None, variant: str | None, report: Report) -> Agent:
+def _check_engine(settings: Settings, game: str | None, report: Report) -> Agent:
+    agent = locate_agent(settings, game or GAMES[0])
     if agent.engine is None:
         return agent
-    played = detect_game(agent.engine, variant)
+    played = detect_game(agent.engine, settings.variant)
     if game not in (None, played):
         raise InputError(f"{agent.engine.words[0]} plays {played}, and not {game}")
     report("ok", "engine", f"{command_line(*agent.engine.words)} starts, and plays {played}")
-    return replace(agent, game=played)
+    return locate_agent(settings, played)
 
 
 def _explain(agent: Agent, settings: Settings) -> Explanation:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,14 @@ import tomlkit
 from distlib.scripts import ScriptMaker
 
 from adapters.games.game import game_named
-from adapters.support.files import write_atomically
+from adapters.support.files import is_file, write_atomically
 from engine_proxy.config.home import defaults_file, engine_config, home_folder
 from engine_proxy.config.settings import load_settings
 from explain.errors import InputError
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+_IN_CELLAR = re.compile(r"(?P<flag>(?:-[\w-]+=)?)(?P<prefix>/.*)/Cellar/(?P<name>[^/]+)/[^/]+(?P<rest>(?:/.*)?)")
+_FROM_HOMEBREW = re.compile(r"/Cellar/|/share/[^/]+/")
 _LAUNCHER = """import sys
 
 from engine_proxy.cli import main
@@ -33,15 +36,35 @@ def check_name(name: str) -> None:
 def free_name(words: tuple[str, ...]) -> str:
     """The program's name, numbered if another command is stored under it."""
     stem = re.sub(r"[^a-z0-9]+", "-", Path(words[0]).stem.lower()).strip("-")[:50] or "engine"
-    name, number = stem, 1
-    while engine_config(name).exists() and tuple(load_settings(engine_config(name)).engine) != words:
+    name, number, spellings = stem, 1, (words, tuple(_lasting(words)))
+    while engine_config(name).exists() and tuple(load_settings(engine_config(name)).engine) not in spellings:
         number += 1
         name = f"{stem}-{number}"
     return name
 
 
 def store_engine(name: str, values: Mapping[str, Any]) -> None:
+    values = {key: _lasting(value) for key, value in values.items()}
     _update(engine_config(name), values, "Any setting of engine-proxy may be added here.")
+
+
+def is_outdated(name: str) -> bool:
+    """Whether its command names a file of Homebrew's that an upgrade has removed."""
+    with suppress(InputError):
+        words = load_settings(engine_config(name)).engine
+        return any(_FROM_HOMEBREW.search(word) and Path(word).is_absolute() and not is_file(word) for word in words)
+    return False
+
+
+def _lasting(value: Any) -> Any:
+    """Homebrew keeps each version in a folder of its own, which it deletes at the next. Its links stay."""
+    if isinstance(value, list | tuple):
+        return list(map(_lasting, value))
+    if not (isinstance(value, str) and (keg := _IN_CELLAR.fullmatch(value))):
+        return value
+    links = (f"{keg['prefix']}/opt/{keg['name']}{keg['rest']}", f"{keg['prefix']}{keg['rest']}")
+    real = os.path.realpath(value.removeprefix(keg["flag"]))
+    return next((keg["flag"] + link for link in links if os.path.realpath(link) == real), value)
 
 
 def store_default(game: str, name: str) -> None:

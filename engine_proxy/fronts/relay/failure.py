@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from adapters.support.processes import in_background
+from adapters.support.libraries import missing_library
+from adapters.support.processes import in_background, take_input
 from engine_proxy.config.home import error_log
 from engine_proxy.fronts.relay.streams import Client
 from explain.errors import ExplainError
@@ -21,12 +22,12 @@ _MAX_LOG_BYTES = 1 << 20
 
 def reason_for(error: Exception) -> str:
     """Any failure of an explanation becomes an error reply, so that the game goes on."""
-    return str(error) if isinstance(error, ExplainError) else f"internal error: {error!r}"
+    return str(error) if isinstance(error, ExplainError) else missing_library(error) or f"internal error: {error!r}"
 
 
 def log_error(message: str) -> None:
-    path = error_log()
-    with suppress(OSError):
+    with suppress(Exception):  # Not even the folder's name is sure to be known.
+        path = error_log()
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and path.stat().st_size > _MAX_LOG_BYTES:
             path.replace(path.with_suffix(".old.log"))
@@ -38,7 +39,11 @@ def refuse_lines(client: Client, lines: "queue.SimpleQueue[bytes]", refusal: Ref
     """Answers the client's greeting with the error, until it quits or falls silent. An empty line ends its input."""
     deadline = time.monotonic() + _LONGEST_SECONDS
     with suppress(queue.Empty):
-        while not os.isatty(0) and time.monotonic() < deadline and (line := lines.get(timeout=_SILENCE_SECONDS)):
+        while (
+            not os.isatty(take_input())
+            and time.monotonic() < deadline
+            and (line := lines.get(timeout=_SILENCE_SECONDS))
+        ):
             client.write(refusal(line, message))
             if line.split()[-1:] == [b"quit"]:
                 return

@@ -122,18 +122,29 @@ class Relay(ABC):
         return status
 
     def _next_ending(self) -> _Exit:
+        has_failed = False
         while True:
             with suppress(queue.Empty):  # Windows delivers no signal during an endless wait.
                 return self._endings.get(timeout=_TICK_SECONDS if self.quitting else 2 * _TICK_SECONDS)
-            if not self.quitting and self.client.has_closed_output():
-                return _Exit(1)
-            if self._is_relaying:
-                self._watchdog.hear()
-            debt = self.debt()
-            if how := self._watchdog.hang(debt, parting=self.quitting, started=self.engine_started):
-                return _Exit(HUNG_STATUS, f"the engine {self.engine.name} {how}")
-            if self.quitting and self._watchdog.lingers(debt, blocked=self._is_relaying):
-                return _Exit(0)
+            try:
+                if ending := self._watch():
+                    return ending
+            except Exception as error:  # A game can do without its watchdog.
+                if not has_failed:
+                    has_failed = True
+                    self.warn(f"the watchdog failed, so a hung engine may go unnoticed: {reason_for(error)}")
+
+    def _watch(self) -> _Exit | None:
+        if not self.quitting and self.client.has_closed_output():
+            return _Exit(1)
+        if self._is_relaying:
+            self._watchdog.hear()
+        debt = self.debt()
+        if how := self._watchdog.hang(debt, parting=self.quitting, started=self.engine_started):
+            return _Exit(HUNG_STATUS, f"the engine {self.engine.name} {how}")
+        if self.quitting and self._watchdog.lingers(debt, blocked=self._is_relaying):
+            return _Exit(0)
+        return None
 
     def _end_engine(self, *, is_asked: bool) -> int | None:
         """Its exit status, or None if it had to be killed."""
@@ -162,7 +173,13 @@ class Relay(ABC):
             return 0, None
         how = "closed its output" if engine_status is None else describe_exit(engine_status)
         said = f": {words[:500]}" if (words := decoded(self._last_words).strip()) else ""
-        status = 1 if not engine_status else engine_status if engine_status > 0 else 128 - engine_status
+        status = (
+            1
+            if not engine_status or engine_status > 255
+            else engine_status
+            if engine_status > 0
+            else 128 - engine_status
+        )
         return status, f"the engine {self.engine.name} {how}{said}"
 
     def _report(self, complaint: str) -> None:

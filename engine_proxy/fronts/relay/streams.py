@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO
 
-from adapters.support.processes import in_background, write_all
+from adapters.support.processes import errors_join_output, in_background, take_input, write_all
 from engine_proxy.render.text import plain
 from explain.errors import InputError
 
@@ -53,18 +53,18 @@ class Client:
         self._writing = threading.Lock()
         self._errors: queue.Queue[bytes] = queue.Queue(_UNREAD_ERRORS)
         self._errors_are_unread = False
-        self._is_merged = True
+        self._input, self._is_merged = take_input(), False
         with suppress(OSError):
-            self._is_merged = os.path.sameopenfile(1, 2)
+            self._is_merged = errors_join_output()
             if sys.platform != "win32":  # Some parents hand over pipes that would fail instead of waiting.
-                os.set_blocking(0, True)
+                os.set_blocking(self._input, True)
                 os.set_blocking(1, True)
         in_background(self._write_errors)
 
     def lines(self) -> Iterator[bytes]:
         """Each ends in a newline. A byte order mark, which PowerShell sends and engines choke on, is dropped."""
         # Not sys.stdin, whose lock would stop the interpreter from exiting while a thread waits on it.
-        for line in read_lines(os.fdopen(os.dup(0), "rb")):
+        for line in read_lines(os.fdopen(os.dup(self._input), "rb")):
             yield line.removeprefix(codecs.BOM_UTF8).removesuffix(b"\n") + b"\n"
 
     def write(self, data: bytes) -> None:

@@ -29,5 +29,5 @@ def is_behind_polyglot() -> bool:
 
     try:
         return any("polyglot" in parent.name().lower() for parent in psutil.Process().parents()[:3])
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return False

@@ -11,7 +11,7 @@ from adapters.agents.networks.fast.lanes import WIDTH, Lanes, at_least, at_most,
 from adapters.agents.networks.fast.plan import MISH, POINTWISE, RELU, WINOGRAD
 from adapters.agents.networks.fast.tiles import MAX_TILE, transforms
 from adapters.agents.networks.layers import Floats
-from adapters.support.compiled import helper, kernel
+from adapters.support.compiled import helper, vector_kernel
 
 _TILE, _SIDE = MAX_TILE, MAX_TILE + 2
 _SAMPLES = _SIDE * _SIDE
@@ -45,7 +45,7 @@ def scratch_size(count: int, height: int, width: int, channels: int) -> int:
     return (height * width + _SAMPLES + 4 * channels + _SAMPLES * (rows + 1)) * WIDTH + _SAMPLES * rows * channels
 
 
-@kernel
+@vector_kernel
 def convolve(
     way: int,
     x: Floats,

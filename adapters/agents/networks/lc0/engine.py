@@ -1,6 +1,7 @@
 """Which network lc0 plays by: a UCI option overrides the command line, which overrides the config file."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import platformdirs
 
 from adapters.agents.networks.command_line import config_lines, could_be_weights, first_file, flag_values, is_program
 from adapters.agents.networks.model_file import unpacked
+from adapters.support.files import is_file
 from adapters.support.processes import EngineCommand
 from explain.errors import EvaluatorError
 
@@ -57,8 +59,12 @@ def _discovered(engine: EngineCommand) -> Path | None:
 
 
 def _folders(engine: EngineCommand, kind: str) -> list[Path]:
-    folders = [Path(engine.words[0]).parent]
-    if os.name != "nt":
+    program = Path(engine.words[0])
+    wrapped = program.resolve().parent.parent / "libexec" / program.name  # Homebrew's lc0 is a script that starts this.
+    folders = [wrapped.parent if is_file(wrapped) else program.parent]
+    if sys.platform == "darwin":
+        folders.append(Path.home() / "Library" / ("Preferences/lc0" if kind == "config" else "lc0"))
+    elif sys.platform != "win32":
         places = platformdirs.PlatformDirs("lc0", multipath=True)
         names = getattr(places, f"user_{kind}_dir"), *getattr(places, f"site_{kind}_dir").split(os.pathsep)
         folders += map(Path, names)
