@@ -133,7 +133,7 @@ def test_a_pin_is_named_only_if_lifting_it_spoils_the_move(engine, fen, moves, i
         ("e4 e5 Nf3 Nc6", r"defends the pawn on e5 against 3\.Nxe5 and develops the knight"),
         ("e4 e5 Nf3 Nc6 Bc4 Bc5 O-O", "king out of the centre"),
         ("e4 e5 Nf3 Nc6 Bb5 a6 Ba4", "moves the bishop out of reach of the pawn on a6"),
-        ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", r"trades the bishop for the knight on c6.*doubled c-pawns"),
+        ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", r"trades the attacked bishop for the knight on c6.*doubled c-pawns"),
         ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6", "^It takes back the bishop"),
         ("d4 Nf6 c4 g6", "fianchetto the bishop on g7"),
         ("d4 d5 c4 e6 Nc3 Nf6 Bg5", "pins the knight on f6 to the queen"),

@@ -67,6 +67,9 @@ class Choice:
         if win.kind != "material":
             return win if win.plies == 1 or not rival or rival.value <= self.value else None
         margin, is_direct = self.value - rival.value if rival else 0, line.takes(0) and win.plies <= 3
+        is_beside_the_point = win.size == 1 and margin > 2 and self.value - balance(line.boards[0], line.side) > 4
+        if is_beside_the_point and not line.is_forcing(0):
+            return None
         if margin >= 0.5 and _is_shown(win, margin):
             return win if is_direct or _is_believable(win) else None
         is_forced = win.size > 1 and win.plies <= 5 and line.is_forcing(0)

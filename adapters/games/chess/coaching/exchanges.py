@@ -78,7 +78,7 @@ def check_remarks(line: Line) -> Iterator[Remark]:
         if before.kings >> move.from_square & 1:
             yield Remark(4, "evasion", f"steps out of the check from {checker}")
         else:
-            yield Remark(7, "evasion", f"blocks the check from {checker}")
+            yield Remark(7, "block", f"blocks the check from {checker}")
     if line.checks(0) and len(line) > 1 and not line.takes(1):
         reply = line.moves[1]
         if after.kings >> reply.from_square & 1:

@@ -44,7 +44,7 @@ def preparation(line: Line) -> Iterator[Remark]:
         is_backed = square in reach or (pawn in reach and chess.ray(pawn, square) >> move.to_square & 1)
         was_blocked = (chess.between(pawn, square) | chess.BB_SQUARES[square]) >> move.from_square & 1
         if was_blocked or (is_backed and after.is_attacked_by(not line.side, square)):
-            yield Remark(4.1 if _is_a_lever(line.boards[ply], push) else 2.8, "plan", f"prepares {_advance(push)}")
+            yield Remark(4.1 if _is_a_lever(line.boards[ply], push) else 2.8, "plan", f"prepares {advance_words(push)}")
 
 
 def prevention(line: Line, plans: Sequence[Line]) -> Iterator[Remark]:
@@ -64,7 +64,7 @@ def prevention(line: Line, plans: Sequence[Line]) -> Iterator[Remark]:
                 text = f"keeps {man(free, step.from_square)} out of {chess.square_name(step.to_square)}"
                 yield Remark(4 if step in wanted else 3.5, "prevention", text)
             elif free.pawns >> step.from_square & 1 and _is_a_lever(free, step):
-                yield Remark(3.7, "prevention", f"discourages {_advance(step)}")
+                yield Remark(3.7, "prevention", f"discourages {advance_words(step)}")
 
 
 def _is_a_lever(board: chess.Board, push: chess.Move) -> bool:
@@ -73,5 +73,5 @@ def _is_a_lever(board: chess.Board, push: chess.Move) -> bool:
     return bool(hits) or file_name(push.to_square) in "cdef"
 
 
-def _advance(push: chess.Move) -> str:
+def advance_words(push: chess.Move) -> str:
     return f"the advance {chess.square_name(push.from_square)}-{chess.square_name(push.to_square)}"

@@ -14,6 +14,7 @@ from adapters.games.chess.coaching.remark import Remark, weightiest
 from adapters.games.chess.coaching.structure import (
     isolated_pawns,
     lasting_changes,
+    rank_of,
 )
 from adapters.games.chess.coaching.tactics import traps
 from adapters.games.chess.material import kind_words, listed, man, risk, worth
@@ -103,9 +104,14 @@ def _pressure(line: Line) -> Iterator[Remark]:
         weight = 7.5 if len(hit) > 1 else 5.5 if worth(after, hit[0]) > 1 else 3.7
         both = f"attacks both {listed([man(after, square) for square in hit[:2]])}"
         yield Remark(weight, "threat", both if len(hit) > 1 else attack_words(line, hit[0]))
+    for shape in motifs.discoveries(before, move, after):
+        if risk(after, shape.squares[1]) > 1:
+            yield Remark(6.9, "threat", shape.text)
     for square in new if not after.pawns >> goal & 1 else ():
         if worth(after, square) == worth(after, goal) > 1 and line.fall(1, square) == 2 and line.is_taken(2):
             yield Remark(3.9, "threat", f"prepares to trade off {man(after, square)}")
+        elif after.knights >> goal & after.bishops >> square & 1 and rank_of(square, line.side) < 8:
+            yield Remark(3.9, "threat", f"goes after {man(after, square)}")
         elif square in isolated_pawns(after, not line.side):
             yield Remark(3.5, "threat", f"puts pressure on the isolated pawn on {chess.square_name(square)}")
         elif len(after.attackers(line.side, square)) > 1 and goal not in after.attacks(square):
@@ -118,9 +124,12 @@ def _support(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     own = after.occupied_co[line.side] & ~after.kings
     for square in after.attacks(move.to_square) & own & ~before.attacks(move.from_square):
+        attackers, guards = len(after.attackers(not line.side, square)), len(before.attackers(line.side, square))
+        if line.fall(1, square) == 1 and risk(before, square):
+            continue
         if risk(before, square) > risk(after, square):
             yield Remark(4.3, "defence", f"defends {man(after, square)}")
-        elif after.is_attacked_by(not line.side, square) and not risk(after, square):
+        elif attackers >= max(1, guards) and not risk(after, square) and not line.takes(0):
             yield Remark(3, "defence", f"adds a defender to {man(after, square)}")
         elif after.pawns >> move.to_square & 1 and (after.pawns & chess.BB_CENTER) >> square & 1:
             yield Remark(3.4, "defence", f"supports {man(after, square)}")

@@ -26,7 +26,7 @@ def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
     return sorted(
         chosen,
         key=lambda remark: (
-            remark.topic not in ("capture", "check", "evasion")
+            remark.topic not in ("capture", "check", "evasion", "block")
             and not (remark.topic in ("parry", "defence") and remark.weight >= 6)
         ),
     )

@@ -8,6 +8,7 @@ from adapters.games.chess.coaching.choice import WIDE_GAP, Choice, declined_offe
 from adapters.games.chess.coaching.inquiry import Inquiry, pawns
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.outcome import Outcome, tricks_of
+from adapters.games.chess.coaching.plans import advance_words
 from adapters.games.chess.coaching.purposes import drawbacks, follow_up, purposes
 from adapters.games.chess.coaching.remark import Remark, sentences, weightiest
 from adapters.games.chess.coaching.tactics import Trick
@@ -21,8 +22,8 @@ from explain.evidence import Tactic
 
 _LEVEL = 0.7
 """In pawns."""
-_TELLING_REPLY = 4.4
-"""The least weight of what a reply does, for it to be named."""
+_SLIGHT, _TELLING, _URGENT = 2.6, 4.4, 6.5
+"""Weights of remarks."""
 
 
 class Story:
@@ -55,15 +56,17 @@ class Story:
             return told
         if offer := declined_offer(self._inquiry, move.line):
             return [*self._purposes("It", move, other, 1), *refusal(offer, tricks_of(self._inquiry, offer))]
-        told = self._purposes("It", move, versus or other, 2, unlike=versus)
-        if not told and versus:
-            told = self._purposes(f"Like {versus.name}, it", move, versus, 1)
-        if other and not versus and self._analysis.is_only_good_move and not move.line.takes(0):
+        if versus:
+            told = self._purposes("It", move, versus, 2, are_distinct=True)
+            return told or self._purposes(f"Like {versus.name}, it", move, versus, 1)
+        told = self._purposes("It", move, other, 2)
+        if other and self._analysis.is_only_good_move and not move.line.takes(0) and len(told) < 2:
             loss = other.punished(move)
-            told += (
-                punishment(f"By contrast, {other.name}", loss, []) if loss and not loss.is_far and len(told) < 2 else []
-            )
-        return told
+            if loss and (loss.kind == "mate" or not loss.is_far):
+                return told + punishment(f"By contrast, {other.name}", loss, [])
+        chosen = weightiest(self._remarks(move, other), 2)
+        is_all_forced = [remark.topic for remark in chosen] == ["evasion"]  # Every legal move gets out of check.
+        return [] if is_all_forced else told
 
     def _cost(self, move: Choice, other: Choice | None) -> list[str]:
         """What a move loses although it is no fault: it is a sacrifice, or there is nothing better."""
@@ -89,29 +92,34 @@ class Story:
             return [f"It is stalemate: {side_name(not move.line.side)} has no legal move, so the game is drawn."]
         mate = decisive_mate(move.option, better.option) or 0
         if loss := move.punished(better):
-            threat, tricks = self._danger.threat, self._tricks(loss, 1)
-            is_old = threat and threat.line.moves[0] == loss.line.moves[0]
-            told = punishment("It ignores the threat, and" if is_old else "It", loss, tricks, counts=mate >= 0)
-            told = self._with_offer(told, loss, tricks)[:2]
-            if len(told) == 1 and loss.kind == "material" and loss.size == 1 and better.value - move.value > 2:
-                told += sentences("It also", [r.text for r in weightiest(drawbacks(move.line, better.line), 1)])
+            told = self._refutation(move, better, loss, counts=mate >= 0)
         win, taken = better.earned(move), 0 if move.line.is_taken(0) else move.line.takes(0)
         if win and (win.kind != "material" or (win.size > 0 and better.material > max(move.material, taken))):
             if mate != 1:  # The verdict has said all of that.
                 told += achievement(subject, win, tricks_of(self._inquiry, win), counts=mate <= 0)[: 2 - bool(told)]
             return told
         if loss:  # Only what the better move does about it is of interest, and the verdict says who avoids a mate.
-            urgent = [r for r in self._distinct(better, move) if r.topic in ("parry", "capture", "evasion")]
+            urgent = [r for r in self._distinct(better, move) if r.topic in ("parry", "capture", "evasion", "block")]
             urgent = [] if loss.kind == "mate" or better.material < -1 else urgent
             return told + sentences(subject, [remark.text for remark in weightiest(urgent, 1)])
-        is_forgotten = better.line.is_recapture and better.material > max(0, move.material)
-        told = [] if is_forgotten else self._concessions("It", move, better)
-        instead = self._purposes(subject, better, move, 1 if told else 2, unlike=move)
-        is_unexplained = better.value - move.value > WIDE_GAP and better.value > WIDE_GAP and not is_forgotten
-        if is_unexplained and len(better.line) > 2:  # A purpose alone would pass for the whole reason.
+        if better.line.is_recapture and better.material > max(0, move.material) and not move.line.is_recapture:
+            return self._purposes(subject, better, move, 1)
+        told = self._concessions("It", move, better)
+        is_unexplained = min(better.value - move.value, better.value) > WIDE_GAP and len(better.line) > 2
+        instead = self._purposes(subject, better, move, 1 if told or is_unexplained else 2, are_distinct=True)
+        if is_unexplained:  # A purpose alone would pass for the whole reason.
             first = instead[0].removesuffix(".") if instead else f"{subject} is much stronger"
             instead = [f"{first}: {better.line.words(5)}."]
         return told + instead
+
+    def _refutation(self, move: Choice, better: Choice, loss: Outcome, *, counts: bool) -> list[str]:
+        threat, tricks = self._danger.threat, self._tricks(loss, 1)
+        is_old = threat and threat.line.moves[0] == loss.line.moves[0]
+        told = punishment("It ignores the threat, and" if is_old else "It", loss, tricks, counts=counts)
+        told = self._with_offer(told, loss, tricks)[:2]
+        if len(told) == 1 and loss.kind == "material" and loss.size == 1 and better.value - move.value > 2:
+            told += sentences("It also", [remark.text for remark in weightiest(drawbacks(move.line, better.line), 1)])
+        return told
 
     def _contrast(self, move: Choice, rival: Choice) -> list[str]:
         """What the move that the user named does differently."""
@@ -124,7 +132,7 @@ class Story:
         if win and (win.kind != "material" or rival.material != move.material):
             return achievement(subject, win, tricks_of(self._inquiry, win))[:1]
         told = self._concessions(subject, rival, move) if rival.value < move.value - 0.5 else []
-        return told or self._purposes(subject, rival, move, 1, unlike=move)
+        return told or self._purposes(subject, rival, move, 1, are_distinct=True)
 
     def _with_offer(self, told: list[str], outcome: Outcome, tricks: list[Trick]) -> list[str]:
         """Adds why a piece is not taken, where the main line does not show it."""
@@ -147,17 +155,18 @@ class Story:
         return found
 
     def _purposes(
-        self, subject: str, choice: Choice, rival: Choice | None, count: int, unlike: Choice | None = None
+        self, subject: str, choice: Choice, rival: Choice | None, count: int, *, are_distinct: bool = False
     ) -> list[str]:
-        remarks = self._distinct(choice, unlike) if unlike else self._remarks(choice, rival)
+        remarks = self._distinct(choice, rival) if rival and are_distinct else self._remarks(choice, rival)
         return sentences(subject, [remark.text for remark in weightiest(remarks, count)])
 
     def _distinct(self, choice: Choice, rival: Choice) -> list[Remark]:
-        """Without what the rival does too."""
+        """Without what the rival does too, and what is too slight to tell two moves apart."""
         shared = self._remarks(rival, choice)
-        texts, is_safe = {remark.text for remark in shared}, any(remark.topic == "parry" for remark in shared)
-        remarks = self._remarks(choice, rival)
-        return [r for r in remarks if r.text not in texts and not (is_safe and r.topic in ("parry", "defence"))]
+        texts = {remark.text for remark in shared} | {f"prepares {advance_words(rival.line.moves[0])}"}
+        is_safe = any(remark.topic == "parry" for remark in shared)
+        remarks = [r for r in self._remarks(choice, rival) if r.text not in texts and r.weight > _SLIGHT]
+        return [remark for remark in remarks if not (is_safe and remark.topic in ("parry", "defence"))]
 
     def _find_remarks(self, choice: Choice, rival: Choice | None) -> list[Remark]:
         line, remarks = choice.line, list[Remark]()
@@ -166,7 +175,7 @@ class Story:
             remarks += threat_met(line, self._danger) if not choice.loss or choice.loss.kind != "mate" else ()
             plans += filter(None, [self._danger.line])
         remarks += [*self._threats(line), *purposes(line, rival.line if rival else None, plans)]
-        return [*remarks, *follow_up(line)] if all(remark.weight < 4.4 for remark in remarks) else remarks
+        return [*remarks, *follow_up(line)] if all(remark.weight < _TELLING for remark in remarks) else remarks
 
     def _threats(self, line: Line) -> list[Remark]:
         """None for a move that starts an exchange: a free move would only keep what it took."""
@@ -177,16 +186,19 @@ class Story:
     def _concessions(self, subject: str, choice: Choice, better: Choice) -> list[str]:
         """What a move allows, short of material. A recapture punishes nothing."""
         remarks, answer = list(drawbacks(choice.line, better.line)), choice.line.answer()
-        if answer.moves and not answer.is_recapture:
-            deeds = [*purposes(answer, None), *self._threats(answer)]
-            deeds = [deed for deed in deeds if deed.topic not in ("defence", "development", "king", "trade")]
-            deeds = [deed for deed in deeds if " after " not in deed.text]
-            least = 6.5 if answer.moves[0] in better.line.moves[1:2] else _TELLING_REPLY
-            for deed in weightiest((deed for deed in deeds if deed.weight >= least), 1):
-                if not answer.boards[0].is_check() and not (answer.takes(0) and answer.is_taken(0)):
-                    remarks.append(Remark(deed.weight - 1, "reply", f"allows {answer.words()}, which {deed.text}"))
-        if len(answer) > 2 and min(better.value, 0.5) - choice.value > WIDE_GAP and not answer.is_recapture:
-            remarks.append(Remark(1, "reply", f"runs into {answer.words(5 if len(answer) > 6 else 3)}"))
+        is_exchange = answer.takes(0) and (answer.is_recapture or profit(answer.boards[0], answer.moves[0]) <= 0)
+        if answer.moves and not is_exchange and not answer.boards[0].is_check():
+            least = _URGENT if answer.moves[0] in better.line.moves[1:2] else _TELLING
+            deeds = [deed for deed in (*purposes(answer, None), *self._threats(answer)) if deed.weight >= least]
+            deeds = [d for d in deeds if d.topic in ("threat", "capture", "check", "post") and " after " not in d.text]
+            for deed in weightiest(deeds, 1):
+                remarks.append(Remark(deed.weight - 1, "reply", f"allows {answer.words()}, which {deed.text}"))
+        if len(answer) > 2 and (fall := min(better.value, 0.5) - choice.value) > WIDE_GAP:
+            # After a steep fall, a weak pawn would pass for the reason.
+            verb = "leads to" if answer.is_recapture else "runs into"
+            remarks.append(
+                Remark(5 if fall > 2.5 else 1, "reply", f"{verb} {answer.words(5 if len(answer) > 6 else 3)}")
+            )
         return sentences(subject, [remark.text for remark in weightiest(remarks, 1)])
 
     def _tricks(self, outcome: Outcome, first_ply: int) -> list[Trick]:

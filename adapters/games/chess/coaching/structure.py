@@ -133,6 +133,8 @@ def lasting_changes(line: Line, rival: Line | None, favoured: chess.Color) -> It
     for feature in _FEATURES:
         side = favoured if feature.is_asset else not favoured
         old = feature.find(start, side)
+        if feature.topic == "castling" and not start.has_castling_rights(side):
+            continue
         if feature.topic == "shelter" and king(start, side) != king(line.boards[min(len(line), 2)], side):
             continue
 

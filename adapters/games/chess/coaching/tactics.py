@@ -172,6 +172,11 @@ def traps(line: Line, ply: int, end: int) -> Iterator[Trick]:
     for square in chess.scan_forward(after.occupied_co[after.turn] & ~after.pawns & ~after.kings):
         if not _falls(line, ply, square, end) or after.is_pinned(after.turn, square) or risk(after, square) < 2:
             continue
+        goal = line.moves[ply].to_square
+        if not after.attacks_mask(goal) & (after.attacks_mask(square) | chess.BB_SQUARES[square]) and risk(
+            line.boards[ply], square
+        ):
+            continue  # It was trapped already.
         flights = [move for move in after.generate_legal_moves(chess.BB_SQUARES[square]) if profit(after, move) >= 0]
         # A last flight is no way out if the opponent would rather give the piece up on the spot.
         if not flights or (len(flights) == 1 and _leaves(line, ply, square) and line.moves[ply + 1] not in flights):
