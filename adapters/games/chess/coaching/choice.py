@@ -75,6 +75,13 @@ class Choice:
         is_forced = win.size > 1 and win.plies <= 5 and line.is_forcing(0)
         return win if _is_believable(win) and (is_direct or is_forced) else None
 
+    def advantage(self, rival: Self | None) -> Outcome | None:
+        """The start of its line, where that is far the best and wins nothing that can be counted."""
+        if not rival or min(self.value - rival.value, self.value) <= WIDE_GAP or len(self.line) < 3:
+            return None
+        is_plain = self.line.is_recapture and not rival.line.is_recapture
+        return None if is_plain else Outcome("advantage", self.line, min(5, len(self.line)))
+
     def punished(self, better: Self) -> Outcome | None:
         """Its loss, if the better move avoids that."""
         loss, drop = self.loss, better.value - self.value
@@ -89,6 +96,8 @@ class Choice:
 
 def _is_shown(outcome: Outcome, gap: float) -> bool:
     """Whether the gap between two moves is wide enough for that material to be its cause."""
+    if outcome.promotes:
+        return gap >= 1
     if outcome.is_far:
         return gap >= _SHARE_SHOWN_IF_FAR * min(outcome.size, 6) and (outcome.size > 1 or outcome.plies <= 5)
     return gap >= _SHARE_SHOWN * min(outcome.size, 5)
@@ -97,6 +106,8 @@ def _is_shown(outcome: Outcome, gap: float) -> bool:
 def _is_believable(outcome: Outcome) -> bool:
     """If the winner's value is far below the material that he ends with, it was the other side's sacrifice."""
     line = outcome.line
+    if outcome.promotes:
+        return line.value >= WIDE_GAP
     return line.value >= min(balance(line.boards[outcome.plies], line.side), 6) - 1.5 - min(outcome.size, 5) / 2
 
 

@@ -6,8 +6,8 @@ import chess
 
 from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import kind_words, king, man, risk, victim, worth
-from adapters.games.chess.motifs import Shape
+from adapters.games.chess.material import cheapest_capture, kind_words, king, man, risk, victim, worth
+from adapters.games.chess.motifs import Shape, targets
 
 
 def combinations(line: Line, ply: int, end: int) -> Iterator[Trick]:
@@ -59,21 +59,18 @@ def _promotion(line: Line, ply: int) -> Iterator[Shape]:
 def _in_between(line: Line, ply: int) -> Iterator[Shape]:
     """The side could take back at once, and first plays something that must be answered."""
     board, move, later = line.boards[ply], line.moves[ply], line.moves[ply + 2]
-    square = later.to_square
-    if not (line.checks(ply) or line.takes(ply)) or square in (move.to_square, line.moves[ply + 1].to_square):
+    square, after = later.to_square, line.boards[ply + 1]
+    is_urgent = line.is_forcing(ply) or any(risk(after, prey) > 2 for prey in targets(after, move.to_square))
+    if not is_urgent or square in (move.to_square, line.moves[ply + 1].to_square) or not board.is_capture(later):
         return
     if ply:
         is_owed = line.takes(ply - 1) > 1 and line.checks(ply) and line.moves[ply - 1].to_square == square
     elif line.past:
         is_owed = line.past[-1][1].to_square == square
     else:
-        is_owed = line.likely_debt > 0 and worth(board, square) > 1 and bool(risk(board, square) or line.is_taken(0))
-    if (
-        is_owed
-        and not line.is_mate
-        and board.is_capture(later)
-        and any(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
-    ):
+        is_likely = line.takes(0) > 1 or line.likely_debt >= max(1, worth(board, square) - 1)
+        is_owed = line.may_follow_a_capture and is_likely and board.is_legal(later) and not line.is_mate
+    if is_owed and cheapest_capture(board, square):
         text = f"inserts an in-between move before the capture on {chess.square_name(square)}"
         yield Shape("in-between move", (move.from_square, move.to_square), text)
 
@@ -117,8 +114,6 @@ def _deflection(line: Line, ply: int) -> Iterator[Shape]:
 
     if blow.promotion and blow.from_square in before.attacks(guard) and square not in before.attacks(guard):
         post = blow.from_square
-    elif chess.between(blow.from_square, square) >> guard & 1:
-        return  # He stood in the way, which is a skewer.
     if is_decisive and post in before.attacks(guard) and square not in after.attacks(reply.to_square):
         name = chess.square_name(post)
         if line.is_taken(ply) and line.takes(ply) >= max(3, worth(before, move.to_square)):

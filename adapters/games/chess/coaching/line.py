@@ -25,7 +25,7 @@ from adapters.games.chess.moves import line_words
 Step = tuple[chess.Board, chess.Move]
 """A move, and the board before it."""
 
-_HORIZON, _PROMOTION_HORIZON = 13, 9
+_HORIZON, _PROMOTION_HORIZON = 13, 7
 _QUIET_MOVES = 3
 """A gain that takes more plies, or more moves without a check or capture, is a prospect and no outcome."""
 _HELD_FOR = 5
@@ -112,9 +112,13 @@ class Line:
         return balance(self.past[0][0], self.side) - self._balances[0] if self.past else 0
 
     @property
+    def may_follow_a_capture(self) -> bool:
+        """A position without its game shows that only by its clock."""
+        return not self._knows_past and not self.boards[0].halfmove_clock
+
+    @property
     def likely_debt(self) -> int:
-        """A position without its game shows a recent capture only by its clock and its material."""
-        return self.debt if self._knows_past or self.boards[0].halfmove_clock else max(0, -self._balances[0])
+        return max(0, -self._balances[0]) if self.may_follow_a_capture else self.debt
 
     @cached_property
     def is_mate(self) -> bool:
@@ -163,7 +167,7 @@ class Line:
                     cost += _COST_OF_A_PLY * (ply - min((g.plies for g in found if g.pawns >= 3), default=ply))
                     promoted = sum(WORTH[move.promotion] for move in self.moves[1 : ply + 1][1::2])
                     cost += _COST_OF_A_LOOSE_END * (ply == 0 and avenged == 2)
-                    found[gain] = math.log(1 + max(0, gain.pawns - promoted * 2 / 3)) - cost
+                    found[gain] = math.log(1 + max(0, gain.pawns - promoted / 2)) - cost
         return max(found, key=found.__getitem__, default=None)
 
     def spoils(self, plies: int, *, with_past: bool) -> str:

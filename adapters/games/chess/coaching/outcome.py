@@ -34,7 +34,7 @@ _BY_IMPORTANCE = (
 
 
 class Outcome(NamedTuple):
-    kind: Literal["mate", "stalemate", "perpetual check", "dead draw", "material", "attack"]
+    kind: Literal["mate", "stalemate", "perpetual check", "dead draw", "material", "attack", "advantage"]
     line: Line
     plies: int
     size: int = 0
@@ -113,17 +113,16 @@ def _draw(line: Line) -> Outcome | None:
 def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
     """In the order of play, with one of each name at most."""
     line, end = outcome.line, outcome.plies
-    if outcome.kind not in ("material", "attack") and not line.is_mate:
+    if outcome.kind not in ("material", "attack", "advantage") and not line.is_mate:
         return []
     if outcome.kind != "mate" and line.is_mate:  # The agent has not counted that mate, so it is not told.
         line = line.continued(len(line) - 1, ())
     found: dict[str, Trick] = {}
-    for ply in range(0, min(end, len(line), _TRICKS_WITHIN), 2):
-        if found and ply == _TRICKS_WITHIN - 1 and not line.is_mate and line.gained(ply) > 0:
-            break  # The point has been made.
+    for ply in range(0, min(end, len(line)), 2):
         here = {trick.shape.name: trick for trick in (*geometry(line, ply, end), *combinations(line, ply, end))}
         for name, trick in here.items():
-            if not any(_covers(other, trick) for other in here.values()):
+            is_near = ply < _TRICKS_WITHIN or name == "promotion"
+            if is_near and not any(_covers(line, other, trick) for other in here.values()):
                 found.setdefault(name, trick)
     if not found.keys() - {"promotion"} and not line.is_mate and may_be_zugzwang(line):
         found |= {trick.shape.name: trick for trick in zugzwang(line, inquiry.free_move(line.boards[1])[0])}
@@ -138,13 +137,15 @@ def _rank(trick: Trick) -> int:
     return _BY_IMPORTANCE.index(trick.shape.name)
 
 
-def _covers(trick: Trick, lesser: Trick) -> bool:
+def _covers(line: Line, trick: Trick, lesser: Trick) -> bool:
     """Whether two tactics of one move win the same man, so that the second adds nothing."""
     names, squares = (trick.shape.name, lesser.shape.name), lesser.shape.squares
     if names == ("overload", "capturing the defender"):
         return True
     if names == ("fork", "deflection"):
         return squares[2] in trick.shape.squares
+    if names[1] == "in-between move" and (lesser.ply or not line.past):
+        return names[0] in ("fork", "deflection", "discovered attack")
     if names[1] != "pin" or names[0] == "pin":
         return False
     return lesser.ply > 0 or (names[0] in ("fork", "discovered attack") and squares[1] in trick.shape.squares[1:])

@@ -48,7 +48,8 @@ def pawn_remarks(line: Line) -> Iterator[Remark]:
         yield Remark(4.2, "space", "keeps a pawn in the centre" if line.takes(0) else text)
     elif (held := after.attacks(goal) & CENTRE & ~after.occupied) and not is_endgame(before):
         yield Remark(3.3, "space", f"fights for the central square {chess.square_name(held.pop())}")
-    yield from _wing_play(after, goal, side)
+    if not line.takes(0):
+        yield from _wing_play(after, goal, side)
 
 
 def _breaks(after: chess.Board, pawn: chess.Square, side: chess.Color) -> Iterator[Remark]:

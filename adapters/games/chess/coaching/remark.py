@@ -1,9 +1,10 @@
 """One thing that a move does, and the choice among such things."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_WORTH_A_SECOND = 3.0
+_WORTH_A_SECOND, _WORTH_A_SECOND_IF_SHARP = 3.0, 4.05
 
 
 class Remark(NamedTuple):
@@ -21,7 +22,8 @@ def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
     for remark in sorted(remarks, key=lambda remark: -remark.weight):
         topics.setdefault("defence" if remark.topic == "parry" else remark.topic, remark)
     chosen = list(topics.values())[:count]
-    least = _WORTH_A_SECOND + 1.05 * any(r.weight >= 7 and r.topic in ("threat", "parry") for r in chosen)
+    is_sharp = any(remark.weight >= 7 and remark.topic in ("threat", "parry") for remark in chosen)
+    least = _WORTH_A_SECOND_IF_SHARP if is_sharp else _WORTH_A_SECOND
     chosen = chosen[:1] + [remark for remark in chosen[1:] if remark.weight >= least]
     return sorted(
         chosen,
@@ -33,7 +35,9 @@ def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
 
 
 def sentences(subject: str, texts: list[str]) -> list[str]:
-    """Two short predicates share a sentence."""
+    """Two short predicates share a sentence, and a man is not named twice running."""
+    if len(texts) == 2 and (named := re.search(r"the \w+ on [a-h][1-8]$", texts[0])):
+        texts = [texts[0], texts[1].replace(f"attacks {named[0]}", f"attacks that {named[0].split()[1]}")]
     if len(texts) == 2 and not any(mark in text for text in texts for mark in (",", ":", " and ")):
         return [f"{subject} {texts[0]} and {texts[1]}."]
     return [f"{'It also' if index else subject} {text}." for index, text in enumerate(texts)]

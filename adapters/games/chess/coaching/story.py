@@ -12,7 +12,7 @@ from adapters.games.chess.coaching.plans import advance_words
 from adapters.games.chess.coaching.purposes import drawbacks, follow_up, purposes
 from adapters.games.chess.coaching.remark import Remark, sentences, weightiest
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.coaching.telling import achievement, punishment, refusal
+from adapters.games.chess.coaching.telling import achievement, demonstration, punishment, refusal
 from adapters.games.chess.coaching.threats import FreeMove, threat_made, threat_met
 from adapters.games.chess.material import balance, profit
 from adapters.games.chess.validity import side_name
@@ -20,7 +20,7 @@ from adapters.games.coach import Lesson
 from explain.analysis import FAULTS, decisive_mate
 from explain.evidence import Tactic
 
-_LEVEL = 0.7
+_LEVEL, _STEEP = 0.7, 2.5
 """In pawns."""
 _SLIGHT, _TELLING, _URGENT = 2.6, 4.4, 6.5
 """Weights of remarks."""
@@ -59,6 +59,9 @@ class Story:
         if versus:
             told = self._purposes("It", move, versus, 2, are_distinct=True)
             return told or self._purposes(f"Like {versus.name}, it", move, versus, 1)
+        lead = move.advantage(other)
+        if lead and (move.line.is_forcing(0) or not self._danger.threat):
+            return demonstration("It", self._purposes("It", move, other, 1), lead, self._tricks(lead, 0))
         told = self._purposes("It", move, other, 2)
         if other and self._analysis.is_only_good_move and not move.line.takes(0) and len(told) < 2:
             loss = other.punished(move)
@@ -105,12 +108,9 @@ class Story:
         if better.line.is_recapture and better.material > max(0, move.material) and not move.line.is_recapture:
             return self._purposes(subject, better, move, 1)
         told = self._concessions("It", move, better)
-        is_unexplained = min(better.value - move.value, better.value) > WIDE_GAP and len(better.line) > 2
-        instead = self._purposes(subject, better, move, 1 if told or is_unexplained else 2, are_distinct=True)
-        if is_unexplained:  # A purpose alone would pass for the whole reason.
-            first = instead[0].removesuffix(".") if instead else f"{subject} is much stronger"
-            instead = [f"{first}: {better.line.words(5)}."]
-        return told + instead
+        lead = better.advantage(move)
+        instead = self._purposes(subject, better, move, 1 if told or lead else 2, are_distinct=True)
+        return told + (demonstration(subject, instead, lead, []) if lead else instead)
 
     def _refutation(self, move: Choice, better: Choice, loss: Outcome, *, counts: bool) -> list[str]:
         threat, tricks = self._danger.threat, self._tricks(loss, 1)
@@ -193,11 +193,12 @@ class Story:
             deeds = [d for d in deeds if d.topic in ("threat", "capture", "check", "post") and " after " not in d.text]
             for deed in weightiest(deeds, 1):
                 remarks.append(Remark(deed.weight - 1, "reply", f"allows {answer.words()}, which {deed.text}"))
-        if len(answer) > 2 and (fall := min(better.value, 0.5) - choice.value) > WIDE_GAP:
+        fall = min(better.value, 0.5) - choice.value
+        if len(answer) > 2 and fall > (_STEEP if answer.is_recapture else WIDE_GAP):
             # After a steep fall, a weak pawn would pass for the reason.
             verb = "leads to" if answer.is_recapture else "runs into"
             remarks.append(
-                Remark(5 if fall > 2.5 else 1, "reply", f"{verb} {answer.words(5 if len(answer) > 6 else 3)}")
+                Remark(5 if fall > _STEEP else 1, "reply", f"{verb} {answer.words(5 if len(answer) > 6 else 3)}")
             )
         return sentences(subject, [remark.text for remark in weightiest(remarks, 1)])
 

@@ -60,6 +60,12 @@ def punishment(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, count
     return [f"{subject} loses {outcome.spoils} to {outcome.words}.", *_how(outcome, _without_hanging(tricks))]
 
 
+def demonstration(subject: str, purpose: list[str], outcome: Outcome, tricks: Sequence[Trick]) -> list[str]:
+    """A purpose alone would pass for the whole reason of a much stronger move, so its line is shown."""
+    first = purpose[0].removesuffix(".") if purpose else f"{subject} keeps the upper hand"
+    return [f"{first}: {outcome.words}.", *_how(outcome, _without_hanging(tricks))]
+
+
 def refusal(outcome: Outcome, tricks: Sequence[Trick]) -> list[str]:
     """Why a piece that is on offer is not taken. The outcome's line starts with the move that offers it."""
     line, (pattern, tricks) = outcome.line, _pattern(_without_hanging(tricks))
@@ -81,7 +87,7 @@ def _result(outcome: Outcome, tricks: Sequence[Trick]) -> str:
     if outcome.size <= 0:
         return "gets the material back"
     if outcome.counts_past:
-        return f"on balance wins {spoils}"
+        return f"wins {spoils} on balance"
     if outcome.plies == 1 and (taken := victim(line.boards[0], line.moves[0])) is not None:
         spoils = man(line.boards[0], taken)
     return (

@@ -99,7 +99,7 @@ def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
     ):
         return  # The threat was there already.
     prey = [square for square in targets(after, goal) if threat.line.fall(0, square) in range(threat.plies)]
-    prey = [square for square in prey if risk(after, square) >= max(1, threat.size - 1)]
+    prey = [square for square in prey if risk(after, square) >= max(1, threat.size - worth(after, goal))]
     if prey and worth(after, prey[0]) == worth(after, goal) > 1 and goal in after.attacks(prey[0]):
         return  # That is an offer to trade.
     is_own = not prey or threat.line.moves[0].from_square == goal or worth(after, prey[0]) > worth(after, goal)
@@ -131,6 +131,8 @@ def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
         aim = f"attacked {man(before, prey)}" if is_plain and prey is not None else f"threatened {free.aim()}"
         verb = "trades off" if line.is_taken(0) and line.takes(0) == line.takes(1) else "takes"
         yield Remark(weight + 1, "capture", f"{verb} {man(before, move.to_square)}, which {aim}")
+    elif is_plain and prey is not None and chess.between(blow.from_square, prey) >> move.to_square & 1:
+        yield Remark(weight, "parry", f"shields {man(before, prey)} from {man(before, blow.from_square)}")
     elif is_plain and prey is not None and prey in after.attacks(move.to_square) and not risk(after, prey):
         yield Remark(weight, "parry", f"defends {man(before, prey)} against {threat.line.words()}")
     elif is_plain and prey is not None and risk(after, prey) and after.is_legal(blow):
