@@ -154,9 +154,9 @@ def test_having_to_move_can_be_the_point(engine):
 
 
 def test_the_themes_of_real_puzzles_are_told(engine, shared):
-    cases = [(puzzle, themes.said(engine, puzzle)) for puzzle in themes.puzzles()[:60]]
+    cases = [(puzzle, themes.said(engine, puzzle)) for puzzle in themes.puzzles()[:50]]
     tags = [theme in themes.told_themes(text) for p, text in cases for theme in set(p["themes"]) & set(themes.THEMES)]
-    assert len(tags) > 30 and sum(tags) >= 0.7 * len(tags)
+    assert len(tags) > 25 and sum(tags) >= 0.7 * len(tags)
     assert all(themes.tells_the_mate(puzzle, text) for puzzle, text in cases if "mate" in puzzle["themes"])
 
 

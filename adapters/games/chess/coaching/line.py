@@ -25,7 +25,7 @@ from adapters.games.chess.moves import line_words
 Step = tuple[chess.Board, chess.Move]
 """A move, and the board before it."""
 
-_HORIZON, _PROMOTION_HORIZON = 13, 7
+_HORIZON, _LONG_LINE, _PROMOTION_HORIZON = 13, 10, 7
 _QUIET_MOVES = 3
 """A gain that takes more plies, or more moves without a check or capture, is a prospect and no outcome."""
 _HELD_FOR = 5
@@ -44,6 +44,7 @@ class Line:
     """Everything is seen from the side that moves first."""
 
     is_answer = False
+    """Whether it is the rest of another line, whose first move then counts in what it wins."""
 
     def __init__(
         self, board: chess.Board, names: Iterable[str], value: float, past: Sequence[Step] | None = ()
@@ -147,28 +148,32 @@ class Line:
     @cached_property
     def gain(self) -> Gain | None:
         """The material that the side wins and keeps, and how many plies show it."""
-        found, quiet = dict[Gain, float](), 0
+        merits, quiet = dict[Gain, float](), 0
         avenged = None if not self.past else 0 if self.is_answer else self.fall(0, self.past[-1][1].to_square)
         for ply in range(min(len(self), _HORIZON)):
             if (ply >= _PROMOTION_HORIZON and self.moves[ply].promotion) or self._is_despair(ply):
                 break
-            if not self.takes(ply):
-                quiet += ply % 2 == 0 and not self.checks(ply) and not self._is_forced_or_a_run(ply)
-            elif (
-                (pawns := self.gained(ply + 1)) > 0
-                and quiet < _QUIET_MOVES + (pawns > 1) - (ply > 10) * 2
-                and not self.is_taken(ply)
-            ):
-                held, takes_back = self.held(ply + 1), avenged is not None and avenged <= ply
-                if held >= pawns - (pawns >= 3) - (pawns >= 5):
-                    gain = Gain(ply + 1, held - self.debt * takes_back, takes_back)
-                    is_loose = ply % 2 == 0 and self.takes(ply + 1) > 1
-                    cost = _COST_OF_A_PLY * ply + _COST_OF_A_QUIET_MOVE * quiet + _COST_OF_A_LOOSE_END * is_loose
-                    cost += _COST_OF_A_PLY * (ply - min((g.plies for g in found if g.pawns >= 3), default=ply))
-                    promoted = sum(WORTH[move.promotion] for move in self.moves[1 : ply + 1][1::2])
-                    cost += _COST_OF_A_LOOSE_END * (ply == 0 and avenged == 2)
-                    found[gain] = math.log(1 + max(0, gain.pawns - promoted / 2)) - cost
-        return max(found, key=found.__getitem__, default=None)
+            quiet += ply % 2 == 0 and not self.is_forcing(ply) and not self._is_forced_or_a_run(ply)
+            if not (held := self._kept_after(ply, quiet)):
+                continue
+            takes_back = avenged is not None and avenged <= ply
+            gain = Gain(ply + 1, held - self.debt * takes_back, takes_back)
+            beyond_a_piece = ply - min((earlier.plies for earlier in merits if earlier.pawns >= 3), default=ply)
+            loose_ends = (ply % 2 == 0 and self.takes(ply + 1) > 1) + (ply == 0 and avenged == 2)
+            cost = _COST_OF_A_PLY * (ply + beyond_a_piece) + _COST_OF_A_QUIET_MOVE * quiet
+            later_promotions = sum(WORTH[move.promotion] for move in self.moves[2 : ply + 1 : 2])
+            size = max(0, gain.pawns - later_promotions / 2)
+            merits[gain] = math.log(1 + size) - cost - _COST_OF_A_LOOSE_END * loose_ends
+        return max(merits, key=merits.__getitem__, default=None)
+
+    def _kept_after(self, ply: int, quiet_moves: int) -> int:
+        """The lasting gain, if a ply ends an exchange and was reached by force. A large one may shrink a little."""
+        pawns = self.gained(ply + 1)
+        most_quiet = 1 if ply > _LONG_LINE else _QUIET_MOVES if pawns > 1 else _QUIET_MOVES - 1
+        if pawns <= 0 or not self.takes(ply) or quiet_moves > most_quiet or self.is_taken(ply):
+            return 0
+        held = self.held(ply + 1)
+        return held if held >= pawns - (pawns >= 3) - (pawns >= 5) else 0
 
     def spoils(self, plies: int, *, with_past: bool) -> str:
         """What changes hands, in words. A pawn that is taken as it promotes counts as a pawn."""

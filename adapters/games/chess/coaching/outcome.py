@@ -18,17 +18,21 @@ _PLIES_TO_A_DRAW = 9
 _TRICKS_TOLD, _TRICKS_WITHIN = 3, 5
 """A tactic that comes after so many plies is not the point of the first move."""
 _BY_IMPORTANCE = (
-    *(
-        "zugzwang",
-        "in-between move",
-        "hanging piece",
-        "sacrifice",
-        "fork",
-        "double check",
-        "discovered attack",
-        "skewer",
-    ),
-    *("trapped piece", "attraction", "pin", "deflection", "promotion", "overload", "capturing the defender"),
+    "zugzwang",
+    "in-between move",
+    "hanging piece",
+    "sacrifice",
+    "fork",
+    "double check",
+    "discovered attack",
+    "skewer",
+    "trapped piece",
+    "attraction",
+    "pin",
+    "deflection",
+    "promotion",
+    "overload",
+    "capturing the defender",
     "double attack",
 )
 

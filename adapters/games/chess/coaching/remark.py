@@ -25,13 +25,12 @@ def weightiest(remarks: Iterable[Remark], count: int) -> list[Remark]:
     is_sharp = any(remark.weight >= 7 and remark.topic in ("threat", "parry") for remark in chosen)
     least = _WORTH_A_SECOND_IF_SHARP if is_sharp else _WORTH_A_SECOND
     chosen = chosen[:1] + [remark for remark in chosen[1:] if remark.weight >= least]
-    return sorted(
-        chosen,
-        key=lambda remark: (
-            remark.topic not in ("capture", "check", "evasion", "block")
-            and not (remark.topic in ("parry", "defence") and remark.weight >= 6)
-        ),
-    )
+    return sorted(chosen, key=_comes_first, reverse=True)
+
+
+def _comes_first(remark: Remark) -> bool:
+    is_urgent = remark.topic in ("parry", "defence") and remark.weight >= 6
+    return is_urgent or remark.topic in ("capture", "check", "evasion", "block")
 
 
 def sentences(subject: str, texts: list[str]) -> list[str]:
