@@ -65,7 +65,7 @@ def chess_rows(driver: Driver) -> Iterator[Row]:
     ):
         cases = list(chess_cases(name))
         yield title, {method: f"{measures.pooled_auc(cases, each, points):.3f}" for method, each in maps.items()}
-        alone = measures.pooled_auc(cases, measures.method_mapper(driver, "advantage", "measured"), points)
+        alone = measures.measured_auc(driver, cases, points)
         yield f"{title}, `measured` alone", {"advantage": f"{alone:.3f}"}
     puzzles = list(chess_cases("chess-tactics"))
     yield "Chess: two random agents, one pass; searching", sameness(puzzles, (False, True))

@@ -47,6 +47,15 @@ def pooled_auc(cases: Sequence[Case], mapper: Mapper, points: Callable[[Position
     return roc_auc(*zip(*rows, strict=True))
 
 
+def measured_auc(driver: Driver, cases: Sequence[Case], points: Callable[[Position], Any]) -> float:
+    """Among the points at which the move stays legal."""
+    rows = []
+    for case in cases:
+        measured = driver.explain(Question(case.position, case.move), "advantage").measured
+        rows += [(point in case.labels, abs(measured[point])) for point in points(case.position) if point in measured]
+    return roc_auc(*zip(*rows, strict=True))
+
+
 def breaker_stands_out(case: Case, scores: Scores) -> bool:
     where = places(case.position)
     origin = np.array(where[case.position.move_name(case.move)])
@@ -93,13 +102,12 @@ def leaders_lost_by_turning(case: Case, mapper: Mapper) -> int:
     return leaders_lost(case, other, mapper, names)
 
 
-def method_mapper(driver: Driver, method: str, field: str = "scores") -> Mapper:
+def method_mapper(driver: Driver, method: str) -> Mapper:
     known: dict[object, Scores] = {}
 
     def mapper(case: Case) -> Scores:
         if (key := (case.position.key, case.move)) not in known:
-            found = getattr(driver.explain(Question(case.position, case.move), method), field)
-            known[key] = {point: abs(value) for point, value in found.items()}
+            known[key] = driver.explain(Question(case.position, case.move), method).scores
         return known[key]
 
     return mapper
