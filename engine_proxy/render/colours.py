@@ -53,7 +53,7 @@ def required_mark(spot: Spot) -> str:
 
 def line_mark(spot: Spot) -> str:
     """In a corner, where no man hides it."""
-    return f'<circle cx="{spot[0] + 15}" cy="{spot[1] + 15}" r="3" fill="{ROLE_COLOURS["line"]}"/>'
+    return f'<circle cx="{spot[0] + 14}" cy="{spot[1] + 14}" r="3.5" fill="{ROLE_COLOURS["line"]}"/>'
 
 
 def fate_mark(spot: Spot, fate: str, size: float = 1) -> str:

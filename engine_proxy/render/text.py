@@ -31,11 +31,11 @@ ROLE_NAMES: dict[Role, str] = {
 _PUBLISHED_NAMES: dict[Role, str] = {
     "for": "taking it off sways the agent",
     "open": "an enemy put here sways the agent",
-    "threat": "an enemy here sways the agent",
+    "threat": "an enemy that moves here sways the agent",
 }
 """Their scores have no sign, or count a change to any move."""
 _SIGNS: dict[Role, str] = {"required": "=", "line": "~"}
-_LINE_PLIES = 5
+_LINE_PLIES = 4
 
 
 def as_text(explanation: Explanation) -> str:

@@ -159,7 +159,7 @@ class OnePass:
                 evidence |= {"value": row.value, "probability": row.probability}
             if is_versus:
                 evidence |= rounded(margin_before=shift.margin_before, margin=row.margin)
-            evidence["telling"] = role != "required" and abs(raw) >= _NOISE
+            evidence["telling"] = role != "required" and (abs(raw) if edit.occupied or edit.is_move else raw) >= _NOISE
             trial.effect = Effect(raw, 0.0 if role == "required" else raw, evidence)
 
     def _beyond_control(self, control: Edit, effect: Effect) -> Effect:

@@ -48,7 +48,7 @@ _OFTEN, _ALWAYS = 0.5, 0.8
 """Parts in the main lines."""
 _MISTAKE, _VITAL = 2.0, 0.5
 """A severity, and a surplus."""
-_DRAWN_PLIES = 5
+_DRAWN_PLIES = 4
 
 Parts = dict[tuple[str, str], float]
 """How large a part each point plays in a line, by point and kind of part."""
@@ -226,7 +226,10 @@ def _effect(edit: Edit, measured: Change, parts: Parts, *, is_sure: bool, is_in_
     size = sum((WEIGHTS if edit.occupied else EMPTY_WEIGHTS)[name] * term for name, term in terms.items())
     is_sure |= terms.get("path", 0) >= _ALWAYS
     # A man that is added away from the play only makes something else urgent, which would be so for any move.
-    is_telling = is_sure and abs(measured.effect) >= _NOISE and (edit.occupied or terms["path"] >= _OFTEN)
+    # That one who is not there would help is far-fetched.
+    is_telling = (
+        is_sure and (abs(measured.effect) if edit.occupied else measured.effect * (terms["path"] >= _OFTEN)) >= _NOISE
+    )
     helps = measured.effect < 0 if measured.effect else measured.harm < -_SLIGHT_HARM
     role: Role = "against" if helps else "for" if edit.occupied else "open"
     if is_in_line and not is_telling:
