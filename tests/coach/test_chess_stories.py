@@ -144,9 +144,11 @@ def test_opening_moves_win_nothing_and_have_a_purpose(engine, moves, said):
     assert re.search(said, text) and not re.search("It (wins|loses)|hanging", text)
 
 
-def test_a_comparison_leaves_out_what_both_moves_do(engine):
-    text = story_after(engine, "e4 e5 Nf3 d6", versus="Nc6")
-    assert "bishop on c8" in text and "By contrast, 2...Nc6 develops the knight" in text and "defends" not in text
+def test_a_comparison_tells_what_both_moves_do_from_what_only_one_does(engine):
+    assert story_after(engine, "e4 e5 Nf3 d6", versus="Nc6") == (
+        "Like 2...Nc6, it defends the pawn on e5 against 3.Nxe5. Unlike 2...Nc6, it opens a line for the bishop on c8. "
+        "By contrast, 2...Nc6 develops the knight towards the centre."
+    )
 
 
 def test_having_to_move_can_be_the_point(engine):

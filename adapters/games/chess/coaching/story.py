@@ -57,8 +57,7 @@ class Story:
         if offer := declined_offer(self._inquiry, move.line):
             return [*self._purposes("It", move, other, 1), *refusal(offer, tricks_of(self._inquiry, offer))]
         if versus:
-            told = self._purposes("It", move, versus, 2, are_distinct=True)
-            return told or self._purposes(f"Like {versus.name}, it", move, versus, 1)
+            return self._likeness(move, versus)
         lead = move.advantage(other)
         if lead and (move.line.is_forcing(0) or not self._danger.threat):
             return demonstration("It", self._purposes("It", move, other, 1), lead, self._tricks(lead, 0))
@@ -71,6 +70,14 @@ class Story:
         is_all_forced = [remark.topic for remark in chosen] == ["evasion"]  # Every legal move gets out of check.
         return [] if is_all_forced else told
 
+    def _likeness(self, move: Choice, versus: Choice) -> list[str]:
+        """What sets a move apart from the one that the user named, after a threat that both of them meet."""
+        own = self._distinct(move, versus)
+        shared = [r for r in self._remarks(move, versus) if r not in own and (r.topic == "parry" or not own)]
+        told = sentences(f"Like {versus.name}, it", [remark.text for remark in weightiest(shared, 1)])
+        subject = f"Unlike {versus.name}, it" if told else "It"
+        return told + sentences(subject, [remark.text for remark in weightiest(own, 2 - len(told))])
+
     def _cost(self, move: Choice, other: Choice | None) -> list[str]:
         """What a move loses although it is no fault: it is a sacrifice, or there is nothing better."""
         line, loss, side = move.line, move.loss, side_name(move.line.side)
@@ -81,6 +88,8 @@ class Story:
         is_offered = loss.plies <= 2 and profit(loss.line.boards[0], loss.line.moves[0]) >= loss.size
         is_felt = move.value <= balance(line.boards[0], line.side) - loss.size / 2
         if is_offered and not is_felt and move.value >= -_LEVEL and (line.is_taken(0) or loss.size > 1):
+            if (lead := move.advantage(other)) and (tricks := self._tricks(lead, 0)):
+                return demonstration("It", [], lead, tricks)
             purpose = [] if line.takes(0) else self._purposes("It", move, other, 1)
             result = "still stands better" if move.value > _LEVEL else "has enough for it"
             return [*purpose, f"{side} sacrifices {loss.spoils}, and {result} after {loss.words}."]

@@ -34,6 +34,8 @@ def achievement(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, coun
     )
     if not is_all or outcome.promotes or outcome.counts_past:
         deeds.append(_result(outcome, tricks))
+    elif outcome.plies > 3 and len(tricks) == 1:
+        shown = ""  # The trades that follow change nothing.
     joint = ", and " if any(mark in text for text in deeds for mark in (" and ", ",")) else " and "
     rest = [
         trick for trick in tricks if trick not in lead and not (trick.shape.name == "promotion" and outcome.promotes)
