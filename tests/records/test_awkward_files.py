@@ -76,6 +76,7 @@ def test_titles_between_games_are_kept_and_are_no_moves(saved, title, ending, ne
         ("1.\u00a0 e4 e5 2.\u00a0 Nf3 *", 3),
         ('[Event\u00a0"x"]\n[FEN\u00a0"4k3/8/8/8/8/8/4P3/R3K3 w - - 0 1"]\n\u200b1.\u202fRa7\u00a0*', 1),
         ('[Variant "Odds Chess"]\n[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR w KQkq - 0 1"]\n1. Rb1 *', 1),
+        ("Round 1\n\n1. e4 e5 *\n\nRound 2\n\n1. d4 *", 2),
         ('[Result "1-0"]\n[PlyCount "2"]\n1. e4 e5', 2),
         ('[Result "1/2-1/2"]\n[FEN "7k/8/5K2/8/8/8/8/6Q1 w - - 0 1"]\n1. Qg6', 1),
     ],
@@ -124,7 +125,7 @@ def test_an_ngf_with_the_old_header(saved):
 
 @pytest.mark.parametrize(
     ("words", "result"),
-    [("White wins by 3.5!", "W+3.5"), ("Black wins by  resign!", "B+R"), ("White loses on time", "B+T")],
+    [("White wins by 3.5!", "W+3.5"), ("Black\u00a0wins by  resign!", "B+R"), ("White loses on time", "B+T")],
 )
 def test_an_ngf_result_keeps_its_margin(saved, words, result):
     assert read_record(saved("a.ngf", NGF.format(words))).heading().result == result

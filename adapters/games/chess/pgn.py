@@ -54,7 +54,12 @@ def split_pgn(stream: TextIO) -> Iterator[str]:
 
 
 def start_of_game(text: str) -> int | None:
-    return 0 if _GAME_START.search(text) else None
+    """After the title, where no tags part that from the first move."""
+    if not (found := _GAME_START.search(text)):
+        return None
+    before = text[: found.start()]
+    is_title = _NEXT_GAME.search(found[0]) and not re.search(r"[\[{(;]", before) and not _MOVE_START.search(before[:5])
+    return found.start() if is_title else 0
 
 
 def parse_pgn(text: str) -> ChessHistory:

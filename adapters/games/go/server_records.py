@@ -59,7 +59,7 @@ def _with_new_header(text: str) -> str:
 
 def _ngf_result(words: str) -> str | None:
     """Such as "White wins by 3.5 points!", of which pysgf keeps only the winner."""
-    if not (told := re.search(r"(black|white) (win|los)(.*)", words.lower())):
+    if not (told := re.search(r"(black|white)\s+(win|los)(.*)", words.lower())):
         return None
     winner = "B" if (told[1] == "black") == (told[2] == "win") else "W"
     how = re.search(r"resign|time|forfeit|[0-9]+(?:[.,][0-9]+)?", told[3])
