@@ -37,7 +37,7 @@ def main(source: str, moves: str = "20") -> None:
             with playwright.chromium.launch(executable_path=find_program("chromium")) as browser:
                 page, start = browser.new_page(), time.perf_counter()
                 page.goto(report.as_uri(), wait_until="commit")
-                page.wait_for_selector("#board svg")
+                page.wait_for_selector("#men g")
                 opened = time.perf_counter() - start
             print(f"{games} games: {cost}, {report.stat().st_size / 1e6:.1f} MB, first board after {opened:.2f} s")
 

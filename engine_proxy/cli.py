@@ -17,6 +17,7 @@ from explain.errors import ExplainError, InputError
 COMMANDS = {
     "gtp": "stand between a Go GUI and its engine",
     "uci": "stand between a chess GUI and its engine",
+    "study": "open a page on which to study games",
     "explain": "explain one move of a game record or a FEN",
     "review": "explain the mistakes, or every move, of game records",
     "match": "play two engines against each other, and explain every move",

@@ -39,6 +39,12 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--log", metavar="FILE", help="append each explanation to this file, as a line of JSON")
 
 
+def add_page_settings(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the page").add_argument
+    add("--view-port", type=int, metavar="N", help="its port (default: any free one)")
+    add("--no-browser", dest="browser", action="store_const", const=False, help="do not open it")
+
+
 def add_proxy_settings(parser: ArgumentParser) -> None:
     add_settings(parser)
     add = parser.add_argument_group("in a GUI or a match runner").add_argument
@@ -46,8 +52,7 @@ def add_proxy_settings(parser: ArgumentParser) -> None:
     add("--overlay", nargs="?", const="next", choices=["next", "last", "off"], help="start as after `explain on`")
     add("--gui", choices=["auto", "sabaki", "lizzie", "lizzieyzy", "xboard"], help="whose form the maps take")
     add("--view", action="store_const", const=True, help="serve a page that follows the game, and open it")
-    add("--view-port", type=int, metavar="N", help="the page's port (default: any free one)")
-    add("--no-browser", dest="browser", action="store_const", const=False, help="do not open the page")
+    add_page_settings(parser)
     add = parser.add_argument_group("when the built-in agent plays").add_argument
     add("--temperature", type=float, metavar="T", help="0 plays its best move (the default), 1 draws by visits")
     add("--seed", type=int, metavar="S", help="makes the draws repeatable")

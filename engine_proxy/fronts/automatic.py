@@ -68,12 +68,6 @@ class Automatic:
             if self._task:
                 self._end(self._task, None)
 
-    def move_on(self) -> None:
-        """The position has changed."""
-        with self.lock:
-            self.drop()
-            self._outlets.clear()
-
     def _submit(self, started: Task) -> int:
         def receive(outcome: Answer | Exception) -> None:
             with self.lock:
@@ -94,7 +88,7 @@ class Automatic:
         return self._service.submit(started.job, receive, show if started.wants_partials else None, ready=ready)
 
     def _deliver(self, task: Task, answer: Answer, *, is_new: bool) -> None:
-        self._outlets.show(answer)
+        self._outlets.show(answer, task.job)
         if answer.final and (is_new or task.owed):
             self._outlets.log_later(answer, task.game_id, task.owed)
         task.on_map(answer)

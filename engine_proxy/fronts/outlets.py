@@ -1,23 +1,24 @@
 """Where a proxy's maps go besides its client: the log and the live page. Neither ever holds up the game."""
 
 import queue
-import sys
 import threading
 from collections.abc import Callable
 from importlib import import_module
-from subprocess import DEVNULL
 from typing import TYPE_CHECKING
 
-from adapters.support import guardian
+from adapters.records.history import History
 from adapters.support.processes import in_background
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.relay.failure import reason_for
-from engine_proxy.service.jobs import Answer
+from engine_proxy.fronts.subject import Asked
+from engine_proxy.service.jobs import Answer, Explain
 from engine_proxy.service.log import Log
 from engine_proxy.service.pending import Pending
 
 if TYPE_CHECKING:
-    from engine_proxy.web.server import LivePage
+    from engine_proxy.web.agenda import Post, Staff
+    from engine_proxy.web.live import Live
+    from engine_proxy.web.server import Page
 
 _FLUSH_SECONDS = 1.0
 
@@ -25,7 +26,7 @@ _FLUSH_SECONDS = 1.0
 class Outlets:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.log: Log | None = None
-        self.page: LivePage | None = None
+        self.page: Page[Live] | None = None
         self.warn, self._last_failure = warn, ""
         self._writes: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         in_background(self._write_in_turn)
@@ -54,28 +55,40 @@ class Outlets:
             self._writes.put(written.set)
             written.wait(seconds)
 
-    def open_page(self, settings: Settings) -> str:
+    def open_page(self, settings: Settings, staff: "Staff") -> str:
         """Returns its address."""
         if self.page is None:
-            from engine_proxy.web.server import LivePage
+            from engine_proxy.web.server import Page
 
-            page = self.page = LivePage(settings.view_port)
+            def furnish(post: "Post") -> "Live":
+                from engine_proxy.web.live import Live
+
+                return Live(staff, post)
+
+            self.page = Page(settings.view_port, furnish)
             if settings.browser:
-                in_background(lambda: _open_browser(page.url))
+                self.page.open_in_browser()
         return self.page.url
 
-    def close_page(self) -> None:
+    def close_page(self) -> threading.Thread | None:
         page, self.page = self.page, None
-        if page:
-            in_background(page.close)
+        return in_background(page.close) if page else None
 
-    def show(self, answer: Answer) -> None:
+    def follow(self, position: Callable[[], History], game_number: int, *, retracts: bool = False) -> None:
+        """Tells the page the client's position, or why that is not known."""
         if page := self.page:
-            self._attempt(lambda: page.show(answer.explanation, answer.ply))
+            try:
+                history = position()
+            except Exception as error:
+                cause = reason_for(error)
+                page.tell(lambda live: live.lose(cause))
+            else:
+                page.tell(lambda live: live.follow(history, game_number, retracts=retracts))
 
-    def clear(self) -> None:
-        if page := self.page:
-            self._attempt(page.clear)
+    def show(self, answer: Answer, job: Explain) -> None:
+        if (page := self.page) and isinstance(job.topic, Asked):
+            history, decision = job.topic.situation.history, job.topic.situation.decision
+            page.tell(lambda live: live.show(answer, [history, *([decision.history] if decision else [])]))
 
     def _write_later(self, write: Callable[[Log], None]) -> None:
         if log := self.log:
@@ -92,8 +105,3 @@ class Outlets:
             if (reason := reason_for(error)) != self._last_failure:  # A full disk is reported once, not at every move.
                 self._last_failure = reason
                 self.warn(reason)
-
-
-def _open_browser(url: str) -> None:
-    """From another process, since a browser that inherited our pipes would write into the protocol."""
-    guardian.spawn((sys.executable, "-P", "-m", "webbrowser", "-t", url), None, DEVNULL).communicate()

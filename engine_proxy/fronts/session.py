@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from adapters.agents.agent import Agent
 from adapters.records.history import History
@@ -14,6 +15,7 @@ from engine_proxy.fronts.outlets import Outlets
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.relay.failure import reason_for
 from engine_proxy.fronts.relay.relay import Relay
+from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.subject import Asked, Choice, Situation
 from engine_proxy.service.jobs import Answer, Explain
 from engine_proxy.service.pending import Pending
@@ -21,6 +23,9 @@ from engine_proxy.service.service import Service
 from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
 from explain.explanation import Explanation, Progress
+
+if TYPE_CHECKING:
+    from engine_proxy.web.tree import Game
 
 GUI_SECONDS = 60.0
 """The time budget of a client's request, unless the user sets one."""
@@ -39,8 +44,10 @@ class Session:
         *,
         quitting: Callable[[], bool],
         must_wait: Callable[[], bool],
+        is_idle: Callable[[], bool],
     ) -> None:
-        """`must_wait` holds automatic work back."""
+        """`must_wait` holds automatic work back, and the live page catches up only while the engine `is_idle`."""
+        self._is_idle = is_idle
         self.agent, self.settings, self.outlets, self.quitting = agent, settings, outlets, quitting
         self.overlay = None if settings.overlay == "off" else Query(settings.overlay)
         """What is asked of each position that the client analyses, after `explain on`."""
@@ -50,8 +57,23 @@ class Session:
 
     def close(self) -> None:
         in_background(self.automatic.drop).join(_DROPPING_SECONDS)
+        parting = self.outlets.close_page()
         self._service.close()
         self.outlets.flush(_LAST_WRITE_SECONDS)
+        if parting:
+            parting.join()
+
+    def open_page(self) -> str:
+        """Returns its address."""
+        from engine_proxy.web.agenda import Staff
+
+        def judge(game: str) -> tuple[Agent, Settings]:
+            return replace(self.agent, game=game), replace(self.settings, seconds=self.settings.seconds or GUI_SECONDS)
+
+        def log(answer: Answer, game: "Game") -> None:
+            self.outlets.log_later(answer, self._game_id(game.number), None)
+
+        return self.outlets.open_page(self.settings, Staff(self._service, judge, log, self._is_idle))
 
     def job(self, query: Query, situation: Situation[History], budget: float = GUI_SECONDS) -> Explain:
         """`budget` holds unless the user has set one."""
@@ -88,13 +110,13 @@ class Session:
         """A requested explanation, which is also logged and shown on the page, and any warnings for the user."""
 
         def show(progress: Progress, ply: int) -> None:
-            self.outlets.show(answer := Answer(progress.partial(), ply, final=False))
+            self.outlets.show(answer := Answer(progress.partial(), ply, final=False), job)
             if on_partial:
                 on_partial(answer.explanation)
 
         answer = self._service.run(job, stopped, show if on_partial or self.outlets.page else None)
         if answer.explanation.scores:
-            self.outlets.show(answer)
+            self.outlets.show(answer, job)
         try:
             if self.outlets.log:
                 self.outlets.log.append(answer.explanation, self._game_id(game_number), answer.ply)
@@ -118,13 +140,20 @@ class Front(Relay):
         assert agent.engine
         outlets = Outlets(self.warn)
         outlets.open_log(settings.log)
-        page = outlets.open_page(settings) if settings.view else None
+        self.session = Session(
+            agent,
+            settings,
+            outlets,
+            quitting=lambda: self.quitting,
+            must_wait=self.is_on_a_clock,
+            is_idle=self._is_idle,
+        )
+        page = self.session.open_page() if settings.view else None
         super().__init__(agent.engine)
         if page:
             self.client.tell(f"the live page is at {page}")
         if settings.every_move:
             outlets.prepare_log()
-        self.session = Session(agent, settings, outlets, quitting=lambda: self.quitting, must_wait=self.is_on_a_clock)
 
     def close(self) -> None:
         self.session.close()
@@ -132,3 +161,6 @@ class Front(Relay):
     def is_on_a_clock(self) -> bool:
         """Whether automatic work must wait."""
         return False
+
+    def _is_idle(self) -> bool:
+        return not self.is_on_a_clock() and self.debt() is not Debt.WORK

@@ -1,7 +1,7 @@
 """The one drawing of a board and its map, for pictures and pages alike."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from adapters.games.game import game_named
 from adapters.support.svg import CELL, FONT, INK, MUTED, Spot, text, unreached
@@ -50,50 +50,68 @@ class _Move(NamedTuple):
     colour: str = INK
 
 
-def margin(explanation: Explanation) -> int:
-    """The room for coordinates, on each side of the cells."""
-    return game_named(explanation.game).look.label_size * 8 // 5
+class Layout:
+    """Where the points of a position lie. `side` sits at the bottom, if the game's board has sides."""
+
+    def __init__(self, game: str, position: Mapping[str, Any], side: Colour | None = None) -> None:
+        self._look = look = game_named(game).look
+        first, step = position.get("first_row", 1), -1 if side and look.bottom not in (None, side) else 1
+        self._columns, self._rows = position["columns"][::step], range(first, first + len(position["board"]))[::-step]
+        self.edge = look.label_size * 8 // 5
+        """The room for coordinates, on each side of the cells."""
+        self.spots = {
+            f"{column}{row}": (CELL * x + CELL // 2, CELL * y + CELL // 2)
+            for y, row in enumerate(self._rows)
+            for x, column in enumerate(self._columns)
+        }
+
+    def ground(self) -> str:
+        """The empty board, with its coordinates."""
+        size, height = self._look.label_size, len(self._rows)
+        labels = [(CELL * (x + 0.5), CELL * height + size * 1.2, name) for x, name in enumerate(self._columns)]
+        labels += [(-self.edge / 2, CELL * (y + 0.5) + size / 3, str(row)) for y, row in enumerate(self._rows)]
+        surface = self._look.surface(len(self._columns), height)
+        return surface + "".join(text(x, y, name, size, MUTED, "middle") for x, y, name in labels)
+
+    def move(self, move: str, *, dashed: bool = False, colour: str = INK) -> str:
+        return self._look.move(move, self.spots, dashed=dashed, colour=colour)
 
 
 def draw_board(explanation: Explanation, side: Colour | None = None, *, whole: bool = False) -> Drawing:
-    """`side` sits at the bottom, if the game's board has sides. `whole` tints every point that has a score."""
-    look, rows, edge = game_named(explanation.game).look, explanation.rows(), margin(explanation)
-    width, height, size = len(rows[0]), len(rows), look.label_size
-    step = -1 if side and look.bottom not in (None, side) else 1
-    contents = {point: content for row in rows for point, content in row}
-    spots = {
-        point: (CELL * x + CELL // 2, CELL * y + CELL // 2)
-        for y, row in enumerate(rows[::step])
-        for x, (point, _) in enumerate(row[::step])
-    }
-    parts = [look.surface(width, height)]
-    for x, column in enumerate(explanation.position["columns"][::step]):
-        parts.append(text(CELL * (x + 0.5), CELL * height + size * 1.2, column, size, MUTED, "middle"))
-    parts += [
-        text(-edge / 2, CELL * (y + 0.5) + size / 3, str(number), size, MUTED, "middle")
-        for y, number in enumerate(explanation.row_numbers()[::step])
-    ]
-    parts.append('<g class="map">')
+    """A page stacks the same layers. `whole` tints every point that has a score."""
+    look, layout, rows = (
+        game_named(explanation.game).look,
+        Layout(explanation.game, explanation.position, side),
+        explanation.rows(),
+    )
+    under, over = draw_map(explanation, layout, whole=whole)
+    men = "".join(look.man(layout.spots[point], content) for row in rows for point, content in row if content != ".")
+    layers = f'{layout.ground()}<g class="map">{under}</g>{men}<g class="map">{over}</g>'
+    body = f'<g transform="translate({layout.edge} 2)">{layers}</g>'
+    return Drawing(body, CELL * len(rows[0]) + 2 * layout.edge, CELL * len(rows) + layout.edge + 2)
+
+
+def draw_map(explanation: Explanation, layout: Layout, *, whole: bool = False) -> tuple[str, str]:
+    """What lies under the men, and what lies over them."""
+    look, spots, parts = game_named(explanation.game).look, layout.spots, []
+    contents = {point: content for row in explanation.rows() for point, content in row}
     for thing in _tinted(explanation, whole):
         parts.append(
             heat([spots[point] for point in thing], explanation.role(thing[0]), strength(explanation, thing[0]))
         )
     parts += [mark(spots[point]) for role, mark in _LAYERS.items() for point in in_role(explanation, role)]
     parts += [unreached(spots[point]) for point in _left_out(explanation)]
-    parts.append("</g>")
-    parts += [look.man(spots[point], content) for point, content in contents.items() if content != "."]
-    parts.append('<g class="map">')
+    under, parts = "".join(parts), []
     if tactic := _tactic(explanation):
         parts += [look.link(spots[tactic["points"][0]], spots[point], TACTIC) for point in _targets(tactic)]
-    parts += [look.move(move.name, spots, dashed=move.dashed, colour=move.colour) for move in _moves(explanation)]
+    parts += [layout.move(move.name, dashed=move.dashed, colour=move.colour) for move in _moves(explanation)]
     for point, *_ in notable_things(explanation):
         on_dark = explanation.role(point) == "threat" and strength(explanation, point) > 0.6
         score, ground = percent(explanation, point), point_colour(explanation, point)
         parts.append(look.number(spots[point], contents[point], score, ground, on_dark=on_dark))
     for stake in explanation.assessment.get("stakes", ()):
         parts += [fate_mark((spots[p][0] + _BADGE, spots[p][1] - _BADGE), stake["fate"]) for p in stake["points"]]
-    body = f'<g transform="translate({edge} 2)">{"".join(parts)}</g></g>'
-    return Drawing(body, CELL * width + 2 * edge, CELL * height + edge + 2)
+    return under, "".join(parts)
 
 
 def draw_legend(explanation: Explanation, *, whole: bool = False) -> list[tuple[Drawing, str]]:

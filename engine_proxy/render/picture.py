@@ -7,7 +7,7 @@ from pathlib import Path
 
 from adapters.games.game import game_named
 from adapters.support.svg import FONT, INK, MUTED, text
-from engine_proxy.render.board import Drawing, draw_board, draw_legend, margin
+from engine_proxy.render.board import Drawing, Layout, draw_board, draw_legend
 from engine_proxy.render.text import headline, reasons
 from explain.errors import InputError
 from explain.explanation import Explanation
@@ -30,7 +30,7 @@ def as_svg(explanation: Explanation, *, figure: bool = False, side: Colour | Non
     boards = [draw_board(shown, side or explanation.position["to_move"], whole=figure) for _, shown in panels]
     panel = _FIGURE_PANEL if figure else _PANEL
     scale = panel / max(boards[0].width, boards[0].height)
-    edge, step = margin(explanation) * scale, boards[0].width * scale
+    edge, step = Layout(explanation.game, explanation.position).edge * scale, boards[0].width * scale
     sheet = _Sheet(left=_PADDING + edge, width=max(step * len(panels), _PANEL) - 2 * edge)
 
     title, *notes = headline(explanation)

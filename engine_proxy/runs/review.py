@@ -20,12 +20,10 @@ from engine_proxy.runs.survey import Selection, Survey
 from engine_proxy.service.ids import digest, game_digest
 from engine_proxy.service.log import Line
 from engine_proxy.service.subject import Subject
-from engine_proxy.service.surveying import hurried, stored_analysis
+from engine_proxy.service.surveying import MAX_MOVES, hurried, stored_analysis
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
 from explain.methods import COMPARING_METHODS, check_method
-
-MAX_MOVES = 2000
 
 
 class ReviewResult(NamedTuple):

@@ -56,6 +56,8 @@ def explain(
     if move is None and is_judged and driver.evaluator.searches:
         question = _second_thoughts(driver, question, is_over)
     found = driver.explain(question, settings.method, stopped=is_over, on_progress=on_progress)
+    if subject.known:
+        found.assessment.pop("analysed_by", None)
     if is_judged and "grade" in found.assessment:
         analysis = Analysis.from_assessment(found.assessment, found.evaluator.temperature)
         search, evaluate = partial(driver.search, stopped=is_over), partial(driver.results, stopped=is_over)
@@ -70,7 +72,7 @@ def explain(
 
 def _heard(subject: Subject, agent: Agent, driver: Driver, position: Position) -> list[Heard]:
     if not subject.heard:
-        return []
+        return [Heard(option, math.inf) for option in subject.known]
     from adapters.agents.hearing import heard_from  # Only a proxy needs both protocols' readers.
 
     return heard_from(subject.heard, agent, driver.evaluator.info, position)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adapters.records.history import History
-from explain.analysis import Analysis
+from explain.analysis import Analysis, Option
 
 
 class Subject(NamedTuple):
@@ -17,6 +17,8 @@ class Subject(NamedTuple):
     """A review's, which then stands."""
     heard: tuple[str, ...] = ()
     """The last lines of the playing engine's own analysis of the position."""
+    known: tuple[Option, ...] = ()
+    """Moves that a page has already valued, the best first. They keep those values."""
 
     def resolved(self) -> "Subject":
         return self

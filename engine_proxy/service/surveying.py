@@ -18,6 +18,7 @@ from explain.evidence import rounded
 from explain.game_analysis import GameAnalysis, Ply
 from explain.position import Ending, Position
 
+MAX_MOVES = 2000
 SECONDS = 330.0
 """For one game's searches at the normal effort. The rest of ten minutes is for its explanations."""
 _HURRIED_SECONDS = 35.0

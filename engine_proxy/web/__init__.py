@@ -1,1 +1,1 @@
-"""Pages: the live one, and the self-contained ones. They share a template, a script and a board."""
+"""One page, which serves as study board, live view and report. Each shows games as trees of moves."""

@@ -1,50 +1,85 @@
-"""The live page. It runs inside a proxy, so it writes to no standard stream and makes nobody wait."""
+"""A served page. It may run inside a proxy, so it writes to no standard stream and makes nobody wait."""
 
-import itertools
+import queue
 import socket
+import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from subprocess import DEVNULL
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from engine_proxy.web.state import HOST, Shown, State
+from adapters.support import guardian
+from adapters.support.processes import in_background
+from engine_proxy.web.agenda import Post, cause_of
 from explain.errors import InputError
-from explain.explanation import Explanation
 
-KEPT_MOVES = 100
+if TYPE_CHECKING:
+    from engine_proxy.web.room import Room
+
+HOST = "127.0.0.1"
+T = TypeVar("T")
+R = TypeVar("R", bound="Room")
 
 
-class LivePage:
-    def __init__(self, port: int = 0) -> None:
-        """Listens at once, on a free port by default. The web library loads in the background."""
+class Page(Generic[R]):
+    def __init__(self, port: int, furnish: Callable[[Post], R]) -> None:
+        """Listens at once, on a free port if it is 0. The room and the web library load in the background."""
         try:
             self._socket = socket.create_server((HOST, port))
         except (OSError, OverflowError) as error:
-            raise InputError(f"cannot serve the live page on port {port}: {error}") from error
+            raise InputError(f"cannot serve the page on port {port}: {error}") from error
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/"
-        self._state = State()
-        self._revisions = itertools.count(1)
-        self._changing = threading.Lock()
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._serve, name="live page", daemon=True)
-        self._thread.start()
+        self.revision = 0
+        self.closing = threading.Event()
+        self._actions: queue.SimpleQueue[Callable[[R], object] | None] = queue.SimpleQueue()
+        in_background(lambda: self._act(furnish(lambda action: self.tell(lambda _: action()))))
+        self._serving = in_background(self._serve)
 
-    def show(self, explanation: Explanation, ply: int) -> None:
-        """Shows a partial or final map of the position after `ply` moves. It is drawn when a browser asks."""
-        with self._changing:
-            moves, revision = self._state.moves, next(self._revisions)
-            serial = next((shown.serial for shown in moves if shown.asks(explanation, ply)), revision)
-            others = [shown for shown in moves if shown.serial != serial]
-            self._state = State((*others, Shown(serial, revision, ply, explanation))[-KEPT_MOVES:], current=True)
+    def tell(self, action: Callable[[R], object]) -> None:
+        """Changes the room, in the one thread that touches it. Any failure is shown on the page."""
 
-    def clear(self) -> None:
-        """The position has moved on. The map stays among the earlier moves."""
-        with self._changing:
-            self._state = self._state._replace(current=False)
+        def change(room: R) -> None:
+            try:
+                action(room)
+                room.settle()
+            except Exception as error:
+                room.fail(cause_of(error))
+
+        self._actions.put(change)
+
+    def ask(self, question: Callable[[R], T], *, changes: bool = False) -> "Future[T]":
+        future: Future[T] = Future()
+
+        def answer(room: R) -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(question(room))
+                except Exception as error:
+                    future.set_exception(error)
+
+        (self.tell if changes else self._actions.put)(answer)
+        return future
+
+    def open_in_browser(self) -> None:
+        """From another process, since a browser that inherited our pipes would write into the protocol."""
+        words = (sys.executable, "-P", "-m", "webbrowser", "-t", self.url)
+        in_background(lambda: guardian.spawn(words, None, DEVNULL).communicate())
 
     def close(self) -> None:
-        self._closed.set()
-        self._thread.join(timeout=2)
+        """An open page first gets a moment to fetch what it lacks."""
+        self.tell(lambda room: room.close())
+        self.closing.set()
+        self._serving.join(timeout=2)
+        self._actions.put(None)
+
+    def _act(self, room: R) -> None:
+        while action := self._actions.get():
+            action(room)
+            self.revision = room.revision
 
     def _serve(self) -> None:
         from engine_proxy.web.http import serve
 
         with self._socket:
-            serve(self._socket, lambda: self._state, self._closed)
+            serve(self._socket, self)

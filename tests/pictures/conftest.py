@@ -3,8 +3,6 @@ from dataclasses import replace
 import pytest
 
 from engine_proxy import Explainer, Settings
-from tests.conftest import required
-from tests.support import resources
 
 
 @pytest.fixture(scope="session")
@@ -37,23 +35,3 @@ def chess_map(stockfish):
 def surrogate_map(go_map):
     name = "</script><img src=x onerror=alert(1)>]\\"
     return replace(go_map, evaluator=replace(go_map.evaluator, kind="surrogate", name=name, notice="no GPU & no luck"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = required(resources.find_program("chromium"), "chromium")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        required(None, "playwright")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    page, errors = browser.new_page(viewport={"width": 1280, "height": 800}), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert not errors

@@ -16,8 +16,8 @@ for name in ("name", "status", "cpu_affinity", "memory_info", "parents"): setatt
 BROKEN_PARTS = """
 from engine_proxy.fronts.relay.watchdog import Watchdog
 from engine_proxy.service.log import Log
-from engine_proxy.web.server import LivePage
-Watchdog.hang = Log.write = Log.append = LivePage.show = LivePage.clear = lambda *_, **__: 1 / 0
+from engine_proxy.web.live import Live
+Watchdog.hang = Log.write = Log.append = Live.show = Live.follow = lambda *_, **__: 1 / 0
 """
 
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,11 +10,11 @@ from adapters.records.history import History
 from adapters.support.processes import in_background
 from engine_proxy.fronts.automatic import KEPT_MAPS, Task
 from engine_proxy.fronts.gtp import lizzie, sabaki
-from engine_proxy.fronts.gtp.engine_view import read_view
+from engine_proxy.fronts.gtp.engine_view import QUESTIONS, read_view
 from engine_proxy.fronts.gtp.guis import Gui
 from engine_proxy.fronts.gtp.info import Outlook, top_move
 from engine_proxy.fronts.gtp.lines import Command, Exchange, reply_start
-from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS, GtpMirror
+from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS, MOVES, GtpMirror
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.relay.streams import Client, decoded, encoded
 from engine_proxy.fronts.session import Session
@@ -26,8 +26,6 @@ from explain.explanation import Explanation
 
 _SETTLING_SECONDS = 1.0
 """How long the analysis must keep a new top move before that one is explained in place of the earlier."""
-_STEPPING_SECONDS = 0.25
-"""How long a position that nobody analyses must stay on the board before the live page explains it."""
 _SHORTEST_INTERVAL = 10
 """In hundredths of a second, between the lines of analysis that we supply."""
 
@@ -136,6 +134,8 @@ class GtpFollower:
         self._relayed: Exchange | None = None
         self._analysis: _Analysis | None = None
         self._owes_an_end = False
+        self._answers: dict[str, Exchange] = {}
+        """The latest to each of our questions about the board."""
         self._visits: Callable[[object], _Visit] = lru_cache(KEPT_MAPS)(lambda _: _Visit())
 
     @property
@@ -157,7 +157,7 @@ class GtpFollower:
                 self.client.write(b"\n")
             if exchange and exchange.command.name in CHANGES:
                 self.changes += 1
-                self.session.automatic.move_on()
+                self.session.automatic.drop()
             if exchange:
                 exchange.changes = self.changes
 
@@ -193,16 +193,13 @@ class GtpFollower:
             return None
         return self.session.decision_task(decision, self.mirror.game_number) if decision else None
 
-    def stepping_task(self, exchange: Exchange) -> Task | None:
-        """The live page also follows moves that the engine neither makes nor analyses."""
-        if not self.session.outlets.page or exchange.command.name not in CHANGES or exchange.changes != self.changes:
-            return None
-        try:
-            history = self._situation(exchange).history
-        except InputError:
-            return None
-        task = self.session.task(Query("last"), Situation(history), self.mirror.game_number, _STEPPING_SECONDS)
-        return task if history.ply else None
+    def tell_page(self, exchange: Exchange) -> None:
+        """After a move or a round of our questions, which every other change of the position is followed by."""
+        name = exchange.command.name
+        if exchange.hidden and name in QUESTIONS:
+            self._answers[name] = exchange
+        elif name == "name" if exchange.hidden else name in MOVES:
+            self._follow(self._answers.values())
 
     def start(self, task: Task, exchange: Exchange) -> None:
         with self._lock:
@@ -220,6 +217,7 @@ class GtpFollower:
             if not exchange.accepted or not (supplied or self.session.overlay or self.session.outlets.page):
                 return
             self.mirror.follow(exchange)  # Its colour decides the side to move.
+            self._follow(exchange.questions)
             try:
                 situation = self._situation(exchange)
             except InputError as error:
@@ -242,6 +240,11 @@ class GtpFollower:
         while not analysis.closed.wait(max(hundredths, _SHORTEST_INTERVAL) / 100):
             with self._lock:
                 analysis.draw()
+
+    def _follow(self, questions: Iterable[Exchange]) -> None:
+        self.session.outlets.follow(
+            lambda: self.mirror.situation(read_view(questions)).history, self.mirror.game_number
+        )
 
     def _situation(self, exchange: Exchange) -> Situation[History]:
         return self.mirror.situation(read_view(exchange.questions))

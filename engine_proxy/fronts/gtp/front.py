@@ -65,7 +65,7 @@ class GtpFront(Front):
         elif handler := self._handler(exchange.command):
             request = OwnCommand(self.session, self.client, self._talk, self._follower, exchange.command, interrupted)
             self.gate.close_during(lambda: request.answer(handler))
-        elif self._needs_questions(exchange.command) and self._talk.listed is None:
+        elif (self._needs_questions(exchange.command) or self._is_watched(exchange)) and self._talk.listed is None:
             self.gate.close_during(lambda: self._forward_once_known(exchange, line))
         else:
             self._forward(exchange, line)
@@ -155,9 +155,16 @@ class GtpFront(Front):
                 self._talk.send_hidden([Command("", "showboard", [])])
         elif name in CHANGES and name != "komi":
             self._may_have_stones = name != "clear_board"
+        if self._is_watched(exchange):
+            self._questions = self._talk.send_hidden(self._talk.view_commands())
+
+    def _is_watched(self, exchange: Exchange) -> bool:
+        """Whether the live page needs to know the size, komi and rules after a command."""
+        return bool(self.session.outlets.page) and exchange.command.name in CHANGES - MOVES
 
     def _on_finished(self, exchange: Exchange) -> None:
         self.mirror.follow(exchange)
+        self._follower.tell_page(exchange)
         if exchange.command.name == "quit" and not exchange.accepted:  # Most engines do not know `QUIT`.
             self.was_told_to_quit = False
         elif exchange.accepted and (chosen := _human_parameters(exchange.command)):
@@ -170,7 +177,7 @@ class GtpFront(Front):
         """On a clock the move goes out first. Otherwise its pending line does, in case we are killed next."""
         if self._has_clock:
             self.client.write(line)
-        task = self._follower.decision_task(exchange) or self._follower.stepping_task(exchange)
+        task = self._follower.decision_task(exchange)
         if not self._has_clock:
             if task and task.owed:
                 self.session.outlets.flush()

@@ -8,6 +8,7 @@ from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.session import Session
 from engine_proxy.fronts.subject import Choice, Situation
 from engine_proxy.fronts.uci.mirror import Search, UciMirror
+from engine_proxy.fronts.uci.viewer import UciViewer
 from engine_proxy.fronts.uci.voice import Voice
 from engine_proxy.render.text import headline, reasons
 from engine_proxy.service.jobs import Answer
@@ -22,6 +23,7 @@ _BUTTON_SECONDS = 0.1
 class UciFollower:
     def __init__(self, session: Session, mirror: UciMirror, voice: Voice) -> None:
         self._session, self._mirror, self._voice, self._lock = session, mirror, voice, session.automatic.lock
+        self._viewer = UciViewer(session.outlets, mirror)
         self.held_search: Search | None = None
         """One off the clock, whose `bestmove` waits for its explanation."""
         self._boards: list[History] = []
@@ -37,10 +39,11 @@ class UciFollower:
 
     def after_command(self, name: str) -> None:
         """Runs before the engine gets the command, so that a `bestmove` that was held back goes out first."""
+        self._viewer.after_command(name)
         if name == "ucinewgame" or (name == "position" and self._mirror.history not in self._boards):
             with self._lock:
                 self._boards, self._was_pressed = [], False
-                self._session.automatic.move_on()
+                self._session.automatic.drop()
         elif name in ("go", "stop", "quit"):
             with self._lock:
                 self._is_stopped = name == "stop"
@@ -58,6 +61,7 @@ class UciFollower:
 
     def restart(self) -> None:
         """What the analysis shows has changed."""
+        self._viewer.repeat()
         with self._lock:
             self._followed = None
             if not self.held_search:
@@ -87,6 +91,7 @@ class UciFollower:
     def follow_decision(self, search: Search, decision: Choice, relay: Callable[[], None]) -> None:
         """Off the clock `bestmove` follows its explanation, since clients keep only the lines that precede it."""
         every_move = self._session.settings.every_move
+        self._viewer.after_decision(search, decision)
         if search.timed:
             relay()
         task = self._session.decision_task(decision, self._mirror.game_number)

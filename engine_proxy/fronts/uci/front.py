@@ -129,9 +129,7 @@ class UciFront(Front):
             elif name == options.LOG:
                 self.session.outlets.open_log(self.session.settings.log if value in ("", options.EMPTY) else value)
             elif checked:
-                self.client.write(
-                    encoded([f"info string explain page {self.session.outlets.open_page(self.session.settings)}"])
-                )
+                self.client.write(encoded([f"info string explain page {self.session.open_page()}"]))
             else:
                 self.session.outlets.close_page()
         except Exception as error:

@@ -27,6 +27,8 @@ class Search:
     limited: bool
     pondering: bool
     timed: bool = False
+    has_clocks: bool = False
+    """Only a game has them, whereas an analysis too may get a time for the move."""
     stopped: bool = False
     is_restricted: bool = False
     top_line: bytes = b""
@@ -97,6 +99,7 @@ class UciMirror:
             limited = "infinite" not in arguments and not _LIMITS.isdisjoint(arguments)
             search = Search(self._history, limited, "ponder" in arguments, timed=not _CLOCKS.isdisjoint(arguments))
             search.is_restricted = "searchmoves" in arguments
+            search.has_clocks = not (_CLOCKS - {"movetime"}).isdisjoint(arguments)
             self.running.append(search)
             self._recent.append(search)
         elif name == "stop":
@@ -136,6 +139,10 @@ class UciMirror:
     @property
     def history(self) -> FenHistory | None:
         return self._history
+
+    @property
+    def start(self) -> FenHistory:
+        return (self._dialect() or self._usual).start
 
     @property
     def variant(self) -> str | None:
