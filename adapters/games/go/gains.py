@@ -10,6 +10,7 @@ from adapters.games.go.words import Deed, about_points, place, place_of
 from explain.position import opponent
 
 _FEWEST_POINTS = 1.5
+_SMALL = 2.5
 _POINTS_OF_A_STONE = 2.5
 """With the room around it. This ranks pressure on stones against territory."""
 _FARTHEST_PRESSURE = 4.2
@@ -72,11 +73,11 @@ def _is_invasion(swing: Swing) -> bool:
 def futility(swing: Swing, *, is_fault: bool) -> Deed | None:
     """Why a move changes next to nothing, if it does."""
     position, move, grid = swing.position, swing.move, swing.position.terms.grid
-    if move == grid.size or max(swing.points, (swing.lead or 0) / 2) >= _FEWEST_POINTS:
+    if move == grid.size or max(swing.points, (swing.lead or 0) / 2) >= _SMALL:
         return None
-    if swing.gained[move] <= -_SETTLED:
+    if swing.gained[move] <= -_SETTLED and swing.points < _FEWEST_POINTS:
         return Deed("futility", "only adds a stone that cannot be saved") if is_fault else None
-    if swing.gained[move] - swing.glance[move] >= _SETTLED:
+    if swing.gained[move] - swing.glance[move] >= _SETTLED and swing.points < _FEWEST_POINTS:
         return Deed("futility", f"is played where {position.mover.capitalize()} was already safe") if is_fault else None
     if np.abs(swing.gained).mean() < _MOSTLY:
         return None

@@ -11,7 +11,7 @@ from adapters.games.go.outlook import Choice
 from adapters.games.go.shapes import GESTURES
 from adapters.games.go.stones import CODES
 from adapters.games.go.story import Story
-from adapters.games.go.swing import FEW_STONES, NEAR, SURE, Swing
+from adapters.games.go.swing import FEW_STONES, NEAR, SURE, Region, Swing
 from adapters.games.go.words import Deed, about_points, place
 
 _WANTED, _EXPECTED = 0.08, 0.35
@@ -55,7 +55,7 @@ def merits(story: Story) -> Iterator[str]:
     elif story.deeds and story.deeds[0].name == "broken ladder":
         threat = None
     elif swing and not story.deeds and not threat:
-        story.deeds = list(filter(None, [futility(swing, is_fault=False)]))
+        story.deeds = list(filter(None, [futility(swing, is_fault=False) or _forcing(story)]))
 
     done = story.say(*story.deeds) + _worth(story, swing)
     ladder = story.ladder()
@@ -79,6 +79,17 @@ def _point(story: Story, swing: Swing | None) -> list[Deed]:
     if kos and any(abs(shift.gained) < SURE for shift in swing.pressures):
         return [*found[:1], Deed("ko", f"leads to a ko at {story.name(kos[0])}")]
     return found
+
+
+def _forcing(story: Story) -> Deed | None:
+    if story.reply is None or not _is_in_contact(story) or not _must_answer(story, story.surroundings(None)):
+        return None
+    return Deed("sente", f"is a forcing move, which {story.opponent} answers at {story.name(story.reply)}")
+
+
+def _must_answer(story: Story, region: Region) -> bool:
+    view = story.outlook.view(story.after)
+    return bool(view and story.is_answered_in(region) and view.share(region) >= _FORCED)
 
 
 def _if_ignored(story: Story, threat: _Threat) -> str:
@@ -115,7 +126,7 @@ def _otherwise(story: Story, swing: Swing | None) -> tuple[str, str | None]:
         story.threats.append(swing.answer)
         would = "would" if view.policy[swing.answer] >= _EXPECTED else "could"
         return "", f"{would} {_undoing(story, swing, swing.answer)} with {story.name(swing.answer)}"
-    if any(deed.name in ("escape", "empty corner", "futility") for deed in story.deeds):
+    if any(deed.name in ("escape", "empty corner", "futility", "sente") for deed in story.deeds):
         return "", None
     if answer is None or view.policy[answer] < max(_WANTED, 2 * later.policy[answer]):
         return "", None
@@ -157,8 +168,7 @@ def _deed_of_answer(story: Story, answer: int, swing: Swing | None) -> Deed | No
 def _threat(story: Story, swing: Swing | None) -> _Threat | None:
     """The follow-up, if the opponent has to answer."""
     again, region = story.after.skipped(), story.surroundings(swing)
-    answered, ignored = story.outlook.view(story.after), story.outlook.view(again)
-    if not (answered and ignored and story.is_answered_in(region) and answered.share(region) >= _FORCED):
+    if not (_must_answer(story, region) and (ignored := story.outlook.view(again))):
         return None
     follow_up = next(iter(ignored.likeliest(region)), None)
     if follow_up is None or ignored.policy[follow_up] < _URGENT or ignored.share(region) < _FORCED:

@@ -21,8 +21,11 @@ _TRUST = 0.5
 _PLIES_SEARCHED = 3
 _LEADING_MOVES = 8
 """The policy is taken over this many, since an engine that values moves in points leaves the rest a long tail."""
-_READING = ((2, 0.5), (1, 0.8))
-"""For each pair of moves that is read: how many each side tries, and the change of ownership that calls for it."""
+_READING = (0.3, 0.5)
+"""For each pair of moves that is read: the change of ownership that calls for it."""
+_MOVES_READ = 2
+_WEIGHT_OF_READING = 0.6
+"""Against what was seen before. Alone it would favour the side that has moved last."""
 
 
 class View(NamedTuple):
@@ -110,21 +113,22 @@ class Outlook:
         return list((found | swings).values())
 
     def _read(self, swings: dict[int, Swing], insteads: dict[int, GoPosition]) -> None:
-        """Replaces each doubtful ownership by its mean over the positions that are read."""
+        """Corrects each doubtful ownership by that of the positions that are read."""
         starts = {(index, "gained"): swing.position.play(swing.move) for index, swing in swings.items()}
         for index, swing in swings.items():
             if swing.answer is not None and swing.is_answer_in_doubt:
                 starts[index, "lost"] = insteads[index].play(swing.answer)
-        for depth, (width, least) in enumerate(_READING, 1):
+        for depth, least in enumerate(_READING, 1):
             fights = {
                 (index, side): (swings[index], start)
                 for (index, side), start in starts.items()
                 if (swings[index].is_in_doubt(least) if side == "gained" else depth == 1)
             }
-            starts = self._read_on(fights, width)
+            starts = self._read_on(fights)
             for (index, side), end in starts.items():
                 swing = swings[index]
-                mean = (depth * getattr(swing, side) + self.owned(end, swing.position.mover)) / (depth + 1)
+                read = cast(Board, self.owned(end, swing.position.mover))
+                mean = (1 - _WEIGHT_OF_READING) * getattr(swing, side) + _WEIGHT_OF_READING * read
                 swings[index] = replace(swing, **{side: mean})
 
     def _at_first_sight(self, choice: Choice) -> Swing | None:
@@ -151,17 +155,17 @@ class Outlook:
             return swing if tried is None or lost is None else replace(swing, answer=tried.move, lost=lost)
 
         hardest = after(self._best(tries, swing, opponent(swing.position.mover)))
-        return hardest if hardest.stakes or hardest.is_in_doubt(_READING[0][1]) or not tries else after(tries[0])
+        return hardest if hardest.stakes or hardest.is_in_doubt(_READING[0]) or not tries else after(tries[0])
 
-    def _read_on(self, fights: dict[_Fight, tuple[Swing, GoPosition]], width: int) -> dict[_Fight, GoPosition]:
+    def _read_on(self, fights: dict[_Fight, tuple[Swing, GoPosition]]) -> dict[_Fight, GoPosition]:
         """Where each fight stands after one more move by each side.
 
         A search would leave it for a larger move elsewhere. This one stays, and plays for the ownership there.
         """
-        replies = {index: self._tries(start, swing, width) for index, (swing, start) in fights.items()}
+        replies = {index: self._tries(start, swing, _MOVES_READ) for index, (swing, start) in fights.items()}
         self.look(reply.position for each in replies.values() for reply in each)
         sequels = {
-            (index, reply): self._tries(reply.position, fights[index][0], width)
+            (index, reply): self._tries(reply.position, fights[index][0], _MOVES_READ)
             for index, each in replies.items()
             for reply in each
         }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from adapters.games.go.board import EMPTY, as_array
 from adapters.games.go.position import GoPosition
 from adapters.games.go.words import Group, chain_group
+from explain.position import Colour, opponent
 
 Board = NDArray[np.float64]
 """A number for each point."""
@@ -21,6 +22,8 @@ _PRESSURE = 0.3
 DECISIVE = 0.9
 LIKELY, SURE = 0.3, 0.6
 """The ownership from which stones probably live or die, and from which they do."""
+_ALIVE = 0.4
+"""It takes more to tell of life than to warn of death."""
 _PLAIN = 0.8
 _AGREEMENT = 0.5
 FEW_STONES = 3
@@ -87,12 +90,12 @@ class Swing:
     @cached_property
     def stakes(self) -> list[Shift]:
         """The stones whose fate the move turns the mover's way."""
-        return self._decided(self.gained >= LIKELY)
+        return self._decided(self.gained, self.position.mover)
 
     @cached_property
     def forfeits(self) -> list[Shift]:
         """The stones whose fate goes the opponent's way without it."""
-        return self._decided(self.lost <= -LIKELY)
+        return self._decided(-self.lost, opponent(self.position.mover))
 
     @cached_property
     def change(self) -> Board:
@@ -131,8 +134,13 @@ class Swing:
     def is_own(self, shift: Shift) -> bool:
         return shift.group.colour == self.position.mover
 
-    def _decided(self, is_settled: Region) -> list[Shift]:
-        shifts = self._shifts((self.gained - self.lost >= DECISIVE) & is_settled)
+    def _decided(self, certainty: Board, winner: Colour) -> list[Shift]:
+        change = self.gained - self.lost
+        is_decided = (change >= DECISIVE) & (certainty >= LIKELY)
+        # A group lives or dies as a whole, so its other chains may fall a little short.
+        shifts = self._shifts((change >= DECISIVE - NOTABLE) & (certainty >= LIKELY - NOTABLE))
+        shifts = [shift for shift in shifts if is_decided[list(shift.group.points)].any()]
+        shifts = [s for s in shifts if s.group.colour != winner or certainty[list(s.group.points)].mean() >= _ALIVE]
         has_group = any(len(shift.group.points) >= FEW_STONES for shift in shifts)
         return shifts if has_group else [shift for shift in shifts if shift.is_plain]
 
