@@ -84,7 +84,8 @@ def test_a_fault_is_punished_by_the_reply_of_the_analysis(network):
 def test_versus_says_what_differs(network, versus, called):
     found = told(network, drawn(FIGHT), "E6", versus)
     assert found["story"][0].startswith(f"Unlike {called}, it captures the 2 white stones at E5")
-    assert (frozenset({"E4", "E5"}), "dies") in fates(found)
+    fate_of = {point: fate for points, fate in fates(found) for point in points}
+    assert [fate_of[point] for point in ("E4", "E5", "D4", "D5")] == ["dies", "dies", "lives", "lives"]
 
 
 def test_without_ownership_or_time_less_is_said(network):

@@ -138,7 +138,9 @@ class _Fault:
         if not (missed and missed.stakes) and (self._is_apart or all(deed.name in GESTURES for deed in found)):
             found = deeds(story.position, better, self._alone, counts=self._counts)
         if not self._is_apart or (missed and self._loss is missed):
-            if found := unlike(found, story.deeds):
+            repeated = [deed for deed in found if deed.name == "atari" and not unlike([deed], story.deeds)]
+            other_side = [deed._replace(text="puts {} in atari from the other side") for deed in repeated]
+            if found := other_side + unlike(found, story.deeds):
                 yield f"{name}, the better move, {story.say(*found)}."
         elif found:
             is_mild = all(deed.name in _MILD for deed in found)

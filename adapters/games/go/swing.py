@@ -141,6 +141,8 @@ class Swing:
         shifts = self._shifts((change >= DECISIVE - NOTABLE) & (certainty >= LIKELY - NOTABLE))
         shifts = [shift for shift in shifts if is_decided[list(shift.group.points)].any()]
         shifts = [s for s in shifts if s.group.colour != winner or certainty[list(s.group.points)].mean() >= _ALIVE]
+        # What only the opponent's answer shows may be a trick that the agent has not seen through.
+        shifts = [shift for shift in shifts if self.is_seen_at_once(shift) or shift.lost <= -SURE]
         has_group = any(len(shift.group.points) >= FEW_STONES for shift in shifts)
         return shifts if has_group else [shift for shift in shifts if shift.is_plain]
 
