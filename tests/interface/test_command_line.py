@@ -49,7 +49,7 @@ def test_pgn_and_fen(stockfish, tmp_path):
     record = record_of(pgn, "--at", 6, "--method", "sarfa", "--depth", 2, "--", stockfish)
     assert (record["move"], record["chosen_by"], record["scores"]["h5"]) == ("h5f7", "evaluator", 1)
     done = run_proxy("explain", BACK_RANK, "--", stockfish)
-    assert "d1d8" in done.stdout
+    assert "1.Rd8#" in done.stdout
     assert "Stockfish" in done.stdout
 
 
