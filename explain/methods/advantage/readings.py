@@ -15,8 +15,8 @@ _LEAST_STAKE = 0.3
 _DECIDED = 10.0
 """No greater lead counts for more."""
 _SATURATION, _LINEAR_MATERIAL = 3.2, 1.8
-_FULL_EFFECT, _OVERSHOOT = 1.2, 0.35
-"""On the logarithmic scale of `_standing`: from level to about 4.6 pawns, and to about one."""
+_FULL_EFFECT, _OVERSHOOT = 1.2, 0.7
+"""On the logarithmic scale of `_standing`: from level to about 4.6 pawns, and to about two."""
 
 
 class Reading(NamedTuple):

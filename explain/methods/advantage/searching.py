@@ -42,8 +42,8 @@ _LINE_PLIES = 12
 _LINE_DECAY = 0.85
 """What is left of a point's part in a line with each further pair of moves."""
 _SLIGHT_HARM = 0.03
-_NOISE = 0.3
-"""A smaller effect is within what searches of this size make up."""
+_NOISE, _FAR_NOISE = 0.3, 0.6
+"""A smaller effect is within what searches of this size make up: in the main lines, and away from them."""
 _OFTEN, _ALWAYS = 0.5, 0.8
 """Parts in the main lines."""
 _MISTAKE, _VITAL = 2.0, 0.5
@@ -224,12 +224,11 @@ def _effect(edit: Edit, measured: Change, parts: Parts, *, is_sure: bool, is_in_
     else:
         terms = {"block": measured.worth, "path": shares["acts"] + shares["serves"] + shares["touched"]}
     size = sum((WEIGHTS if edit.occupied else EMPTY_WEIGHTS)[name] * term for name, term in terms.items())
-    is_sure |= terms.get("path", 0) >= _ALWAYS
-    # A man that is added away from the play only makes something else urgent, which would be so for any move.
-    # That one who is not there would help is far-fetched.
-    is_telling = (
-        is_sure and (abs(measured.effect) if edit.occupied else measured.effect * (terms["path"] >= _OFTEN)) >= _NOISE
-    )
+    if edit.occupied:  # Away from the play, an edit that only makes something else urgent would hurt any move.
+        is_clear = abs(measured.effect) >= (_NOISE if max(shares.values()) >= _OFTEN else _FAR_NOISE)
+    else:  # That a made-up man would help the move is far-fetched.
+        is_clear = measured.effect >= _NOISE and terms["path"] >= _OFTEN
+    is_telling = is_clear and (is_sure or terms.get("path", 0) >= _ALWAYS)
     helps = measured.effect < 0 if measured.effect else measured.harm < -_SLIGHT_HARM
     role: Role = "against" if helps else "for" if edit.occupied else "open"
     if is_in_line and not is_telling:
