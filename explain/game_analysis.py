@@ -121,6 +121,8 @@ class GameAnalysis:
     def _back_up(self) -> None:
         after: Option | None = None
         for index, (position, _, move) in reversed(list(enumerate(self._plies))):
+            if self._levels[index] < 0:  # Until it is searched, the move played would pass for the only one.
+                continue
             other, played = self._others.get(index), self._played.get(index)
             if move is not None and not played and after and self._follows[index]:
                 played = after.preceded_by(position.move_name(move))

@@ -7,6 +7,7 @@ from typing import Any
 
 from adapters.games.game import game_named
 from engine_proxy.render.board import Layout, draw_legend, draw_map, evidence
+from engine_proxy.render.selection import notable_things
 from engine_proxy.render.sentences import ground
 from engine_proxy.render.text import headline, plain, reasons
 from engine_proxy.render.verdict import verdict
@@ -109,9 +110,10 @@ def _stakes(explanation: Explanation) -> dict[str, Any]:
         name = next((men[man] for index in points if (man := cells(position)[index]) in men), "stone")
         text = f"{len(points)} {name}s {fate.removesuffix('s')}" if points[1:] else f"1 {name} {fate}"
         stakes.append({"text": text, "points": points, "fate": fate})
-    changed = assessment.get("territory", {}).items()
+    scored = {thing[0] for thing in notable_things(explanation)}
     territory = [
-        [indices[point], mover if gain > 0 else opponent(mover), round(abs(gain), 1)] for point, gain in changed
+        [indices[point], mover if gain > 0 else opponent(mover), round(abs(gain), 1), point in scored]
+        for point, gain in assessment.get("territory", {}).items()
     ]
     return {"stakes": stakes, "territory": territory}
 

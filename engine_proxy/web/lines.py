@@ -14,6 +14,8 @@ _PLIES = 12
 """The end of a longer line has hardly been searched."""
 _WORD = re.compile(r"((?:\d+\.{1,3})?[^\W_](?:[\w=-]*\w)?[+#]?)")
 _NUMBER = re.compile(r"^\d+\.+")
+_WHERE = re.compile(r"\b(on|around|(stones?|group) at) $")
+"""What follows is a point, even if a move has the same name."""
 POINT = re.compile(r"[A-Za-z]\d+")
 
 
@@ -84,9 +86,10 @@ class Lines:
         """Text, and each move with its line and the number of plies of it that lead up to there."""
         parts: list[str | tuple[str, int, int]] = []
         place = None
-        for index, piece in enumerate(_WORD.split(sentence)):
+        for index, piece in enumerate(pieces := _WORD.split(sentence)):
             if index % 2:
-                place = self._place(piece, place) if POINT.search(piece) or "-" in piece else None
+                may_be_move = (POINT.search(piece) or "-" in piece) and not _WHERE.search("".join(pieces[:index]))
+                place = self._place(piece, place) if may_be_move else None
             elif piece.strip():
                 place = None
             if index % 2 and place:

@@ -170,8 +170,9 @@ class Room:
         subject = Subject(node.step.before, node.step.move, "user" if is_own else "played")
         if is_own and played and played.step and played.step.before == node.step.before:
             if known := played.analysis:  # The game's move and the best one keep the values that they have in the game.
-                is_best = known.best.line[0] == node.step.move
-                subject = subject._replace(known=(known.best,) if is_best else (known.best, known.move))
+                if known.best.line[0] == node.step.move:  # The game's move need not be the next best.
+                    return subject._replace(known=(known.best,)), None
+                subject = subject._replace(known=(known.best, known.move))
             return subject, played.step.move
         analysis = self._analysis(game, node)
         return subject._replace(analysis=analysis), analysis.best.line[

@@ -8,6 +8,7 @@ from engine_proxy.render.board import Layout
 from engine_proxy.render.text import plain
 from engine_proxy.render.verdict import verdict
 from engine_proxy.web.lines import Lines, cells, point_names, with_cells
+from engine_proxy.web.tree import for_first
 from explain.analysis import Analysis, Option, Scale
 from explain.errors import InputError
 from explain.explanation import EvaluatorInfo, Explanation
@@ -100,13 +101,10 @@ def answer(asked: Supposition, move: str, analysis: Analysis, judge: EvaluatorIn
         lines.add("The move", analysis.move.line)
         shown = analysis._replace(versus=None, other=best if best is not analysis.best else analysis.other)
         told += verdict(Explanation.unmapped(game.name, described, move, shown.as_assessment(), judge))
-    sign = 1 if position.mover == game.first else -1
     return {
         "mark": Layout(game.name, described).move(best.line[0]),
         "isLegal": analysis.move.line[0] == move,
         "sentences": [lines.sentence(plain(sentence)) for sentence in told],
         "lines": lines.as_data(),
-        "win": None if best.win is None else 0.5 + sign * (best.win - 0.5),
-        "lead": None if best.lead is None else sign * best.lead,
-        "mate": best.mate and sign * best.mate,
+        **for_first(position, best.win, best.lead),
     }

@@ -22,6 +22,13 @@ next_revision = itertools.count(1).__next__
 """Every change gets a number, so that a browser can ask for those that it lacks."""
 
 
+def for_first(position: Position, win: float | None, lead: float | None) -> dict[str, float | None]:
+    """The mover's chance and lead, as those of the side that begins a game."""
+    if position.mover == game_named(position.game).first:
+        return {"win": win, "lead": lead}
+    return {"win": None if win is None else round(1 - win, 4), "lead": None if lead is None else -lead}
+
+
 class Step(NamedTuple):
     """A move. Its position differs from its parent node's where a log has gaps."""
 
@@ -96,10 +103,8 @@ class Node:
     def assess(self, assessment: Assessment, judge: EvaluatorInfo | None) -> None:
         assert self.step
         numbers: Mapping[str, Any] = assessment.get("move", assessment)
-        win, lead = numbers.get("win"), numbers.get("lead")
-        if self.step.position.mover != game_named(self.history.game).first:
-            win, lead = None if win is None else 1 - win, None if lead is None else -lead
-        self.change(assessment=assessment, judge=judge, win=win, lead=lead)
+        standing = for_first(self.step.position, numbers.get("win"), numbers.get("lead"))
+        self.change(assessment=assessment, judge=judge, **standing)
 
     def explain(self, explanation: Explanation, *, final: bool) -> None:
         """A finished map is never replaced by a partial one."""

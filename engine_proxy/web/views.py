@@ -9,8 +9,8 @@ from engine_proxy.render.board import Layout
 from engine_proxy.render.summary import summary_lines
 from engine_proxy.service.surveying import summary_of
 from engine_proxy.web.lines import POINT, cells, point_names
-from engine_proxy.web.tree import Game, Node
-from explain.analysis import Scale
+from engine_proxy.web.tree import Game, Node, for_first
+from explain.analysis import Scale, decisive_mate
 from explain.position import opponent
 
 _HIGHLIGHTS = 2
@@ -56,7 +56,8 @@ def node_entry(node: Node) -> dict[str, Any]:
         name = look.caption(before, [move], node.ply - 1) if node.ply else look.line(before, [move])
         entry |= {"parent": node.parent.id, "move": move, "name": name, "mover": before["to_move"]}
         entry |= {"grade": node.assessment.get("grade"), "before": cells(before), "cost": _cost(node)}
-        entry["mate"] = node.assessment.get("mate_in")
+        if analysis := node.analysis:
+            entry["was"] = for_first(node.step.position, analysis.best.win, analysis.best.lead)
     return {name: value for name, value in entry.items() if value is not None and value is not False and value != ""}
 
 
@@ -78,15 +79,18 @@ def _swing(node: Node) -> float:
 
 
 def _cost(node: Node) -> str:
-    """As the verdict counts it."""
+    """In the unit that decides its rank."""
     if not (node.is_fault and (analysis := node.analysis)):
         return ""
-    if analysis.scale.counts_lead and (lead := analysis.loss("lead") or 0) >= 1.5:
-        return f"\u2212{lead:.0f} {analysis.scale.lead_unit}"
-    if analysis.move.win is None or analysis.best.win is None:
-        return ""
-    points = round(100 * analysis.best.win) - round(100 * analysis.move.win)
-    return f"\u2212{points}%" if points >= 4 else "mate"
+    own, best = analysis.move, analysis.best
+    by_chance = analysis.scale.severity(*(option._replace(lead=None, mate=None) for option in (own, best)))
+    is_by_chance = by_chance >= analysis.severity
+    if decisive_mate(own, best) and not is_by_chance:
+        return "mate"
+    if own.win is not None and best.win is not None and is_by_chance:
+        return f"\u2212{round(100 * best.win) - round(100 * own.win)}%"
+    lead = analysis.loss("lead") if analysis.scale.counts_lead else None
+    return f"\u2212{lead:.0f} {analysis.scale.lead_unit}" if lead else ""
 
 
 def _summary(game: Game, moves: list[Node]) -> list[str]:

@@ -55,8 +55,8 @@ function drawBoard(next) {
     game.look.slides ? last.map((index) => tile(index, "last")) : [],
     state.picked !== null && tile(state.picked, "picked"),
   ]);
-  fill($("marks"), [game.id, last, edited, state.lit, targets, numbers, territory, scene.board], () => [
-    territory.map(([index, colour, size]) => territoryMark(index, colour, size)),
+  fill($("territory"), [game.id, territory], () => territory.map((each) => territoryMark(...each)));
+  fill($("marks"), [game.id, last, edited, state.lit, targets, numbers, scene.board], () => [
     !game.look.slides && !numbers.length ? last.map((index) => disc(index, `latest on-${shadeOf(index)}`, 0.2)) : [],
     numbers.map(([index, number]) => svg("text", { x: spotOf(index)[0], y: spotOf(index)[1], class: `number on-${shadeOf(index)}` }, number)),
     edited.map((index) => tile(index, "edited")),
@@ -88,8 +88,10 @@ function placeMen(board) {
   for (const node of left) node.remove();
 }
 
-function territoryMark(index, colour, size) {
-  const [x, y] = spotOf(index), side = state.game.look.cell * (0.16 + 0.24 * Math.min(size, 2) / 2);
+// It makes way for a score on its point.
+function territoryMark(index, colour, size, hasScore) {
+  const { cell } = state.game.look, side = cell * (0.16 + 0.12 * Math.min(size, 2));
+  const [x, y] = spotOf(index).map((centre) => centre + (hasScore ? cell * 0.34 : 0));
   return svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, class: `territory ${colour}` });
 }
 

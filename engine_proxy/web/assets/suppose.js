@@ -80,7 +80,7 @@ class Supposing {
   words() {
     const { node, asked, answer } = this, error = asked?.error || answer?.error;
     const source = { board: this.board, lines: answer?.lines ?? [] };
-    const was = this.isBefore ? parentOf(node) : node;
+    const was = this.isBefore ? node.was ?? parentOf(node) : node;
     return [
       h("h2", { id: "title" }, "What if\u2026", h("small", {}, node.move ? `${this.isBefore ? "before" : "after"} ${node.name}` : "")),
       h("div", { className: "outcome" },

@@ -64,7 +64,7 @@ function moveWords(node, ahead, detail, view) {
       passButton(ahead ? parentOf(node) : node),
     ),
     candidates(ahead ? parentOf(node) : node),
-    view?.notes?.map((text) => note(text, "warning")),
+    view?.notes?.map((text) => note(text, /^(Note|Incomplete):/.test(text) ? "warning" : "credit")),
     view?.credit && !isWorking && note(view.credit, view.isSurrogate ? "warning" : "credit"),
     hint(view),
   ];
@@ -81,7 +81,7 @@ function stakes(view) {
     render();
   }));
   const title = "Small squares mark the points that this move wins for their colour";
-  return row(groups, view.territory.length > 0 && button("territory", "Territory that changes hands", toggle, { className: "small", title, "aria-pressed": state.showsTerritory }));
+  return row(groups, view.territory.length > 0 && button("territory", "\u25aa\u25ab Territory that changes hands", toggle, { className: "small", title, "aria-pressed": state.showsTerritory }));
 }
 
 // A move that touches no point cannot be played on the board.
@@ -97,7 +97,7 @@ function candidates(position) {
 }
 
 function hint(view) {
-  const testing = state.game.look.slides ? "Click a square to see the game without its piece (twice, if that is on turn)." : "Click a stone to see the game without it.";
+  const testing = state.game.look.slides ? "Click a square to see the game without its piece; one that can move takes two clicks." : "Click a stone to see the game without it.";
   if (state.isServed) return note(`Play any move to ask \u201cwhy not this?\u201d. ${testing}`, "credit");
   return view?.points && note("Click a point to see what was tried there.", "credit");
 }
