@@ -11,6 +11,7 @@ _STANDINGS = {0.5: "the game is about level", 1.2: "{} is slightly better", 2.5:
 """Up to each lead in pawns."""
 _NAMED_POINTS, _NAMED_CHANCE, _NAMED_SEVERITY = 1.5, 0.04, 0.4
 """Smaller gaps are within what a search can tell."""
+_BEHIND = 0.4
 _DECIDED_GAP = 2.0
 """In pawns. Once a game is decided, even this much hardly changes the chances."""
 
@@ -44,15 +45,18 @@ class _Words:
             return f"{self._subject} is the agent's first choice."
         if move.mate and move.mate > 0:
             return f"{self._subject} is the best move."
+        name = self._name(other)
         if move.mate:
             return f"{self._subject} holds out longest, but {self._standing(move)}."
         if self._analysis.is_only_good_move and not self._analysis.versus:
             if points := self._points(other, move):
-                return f"{self._subject} is clearly the best move: the next best, {self._name(other)}, loses {points}."
+                rest = f"the next best, {name}, loses {points}{self._chances(other, move)}"
+                return f"{self._subject} is clearly the best move: {rest}."
             if not self._scale.counts_lead and self._standing(other) != self._standing(move):
-                rest = f"after the next best, {self._name(other)}, {self._standing(other)}"
+                rest = f"after the next best, {name}, {self._standing(other)}"
                 return f"{self._subject} is clearly the best move: with it {self._standing(move)}, while {rest}."
-        return f"{self._subject} is the best move, and {self._standing(move)}."
+        link = "though" if move.win < _BEHIND else "and"
+        return f"{self._subject} is the best move, {link} {self._standing(move)}."
 
     def approval(self) -> str:
         move, other = self._move, self._other
@@ -72,7 +76,7 @@ class _Words:
             return f"{self._subject} is not the agent's first choice, which is {name}."
         if self._analysis.severity >= _NAMED_SEVERITY:
             return f"{start}, though {name} is a little better."
-        return f"{start}, about as good as {name}, and {self._standing(move)}."
+        return f"{start}, about as good as {name}; {self._standing(move)}."
 
     def fault(self, grade: str) -> str:
         move, other = self._move, self._other
@@ -97,11 +101,13 @@ class _Words:
         if not versus or (self._other and versus.line[0] == self._other.line[0] and not self._is_best):
             return None
         worse, better = sorted((versus, self._move), key=self._scale.worth)
-        first, second = self._name(better), self._name(worse)
+        first, second = "It" if better is self._move else self._name(better), self._name(worse)
         if self._scale.severity(worse, better) < _NAMED_SEVERITY and worse.mate == better.mate:
             return f"There is little to choose between {self._name(self._move)} and {self._name(versus)}."
         if points := self._points(worse, better):
             return f"{first} is {points} better than {second}{self._chances(better, worse)}."
+        if mate := decisive_mate(worse, better):
+            return f"{first} is better than {second}, which {'misses' if mate > 0 else 'allows'} mate in {abs(mate)}."
         gap = ""
         if not self._scale.counts_lead and self._standing(worse) != self._standing(better):
             gap = f", after which {self._standing(worse)}"

@@ -113,7 +113,7 @@ def test_en_croissant_needs_only_the_live_page_option(stockfish, browser, tmp_pa
         assert f"info string explain page {url}" in lines
         uci.send("stop", f"position fen {FEN}", "go infinite")  # It does not wait for `bestmove`.
         eventually(lambda: any(record["move"] == "c3d5" for record in finished_records(log)))
-        assert "Nxd5" in fetch(url + "moves")
+        eventually(lambda: "Nxd5" in fetch(url + "state"))
         uci.send("stop", "quit")
         lines += uci.finish()
     assert sum(line.startswith("bestmove") for line in lines) == 2

@@ -190,7 +190,7 @@ def test_go_from_an_empty_page(player, small_network, tmp_path):
         player.sees("#summary", "Black")
         player.chooses("6. A9", "#worst")
         player.awaits_words("6. A9")
-        player.page.locator("#marks .territory").first.wait_for()
+        player.page.locator("#territory .territory").first.wait_for()
         player.clicks("F6")
         player.sees("#words", re.compile("Without the black stone on F6.*White would play"))
         player.presses("Escape")

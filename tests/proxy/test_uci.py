@@ -73,7 +73,7 @@ def test_explain_works_during_an_infinite_search_and_does_not_stop_it(uci):
     uci.until("info depth 3 ")
     uci.send("explain")
     lines = uci.until("info string explain done")
-    assert "d1d8" in next(line for line in lines if "explain" in line)
+    assert "1.Rd8#" in next(line for line in lines if "explain" in line)
     assert not any(line.startswith("bestmove") for line in lines)
     assert not any(re.search(r'\bpv\b|[{}"]', line) for line in lines if line.startswith("info string explain"))
     assert uci.explain()["chosen_by"] == "analysis"

@@ -69,7 +69,7 @@ def test_a_second_run_adds_only_what_is_new_and_refuses_another_agent(tmp_path):
     assert first[0]["mistakes"] == [4] and first[1]["move"] == "pass"
     assert review([source, source], out, agent=centre_first, selection=Selection(mistakes=1)).explanations == 1
     assert lines_of(out) == first
-    review([source], out, agent=centre_first, selection=Selection(mistakes=2))
+    review([source], out, agent=centre_first, selection=Selection(mistakes=2, threshold=0.01))
     game, *moves = read_log(out / "explanations.jsonl")
     assert sorted(line["ply"] for line in moves) == game["mistakes"] == [2, 4] and moves[0] == first[1]
     with pytest.raises(InputError, match="other engines or settings"):

@@ -131,10 +131,10 @@ def assert_consistent(found):
 def test_nothing_in_an_explanation_contradicts_the_rest(game, name, shared, request):
     explainer, source, dice = request.getfixturevalue(f"{game}_explainer"), shared / "data" / name, random.Random(7)
     history, grades = read_game(str(source)), set()
-    for ply in dice.sample(range(4, 54), 10):
+    for turn, ply in enumerate(dice.sample(range(4, 54), 12)):
         position = game_named(game).referee.replay(history.at(ply))[-1]
         legal = [position.move_name(move) for move in position.legal.nonzero()[0]]
-        move = dice.choice([history.move_at(ply), history.move_at(ply), dice.choice(legal), None])
+        move = [history.move_at(ply), dice.choice(legal), None][turn % 3]
         versus = dice.choice([None, dice.choice(legal)]) if move else None
         found = explainer.explain(source, at=ply, move=move, versus=None if versus == move else versus)
         assert_consistent(found)

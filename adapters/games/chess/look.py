@@ -58,8 +58,8 @@ class ChessLook:
         return badge + text(x + width / 2, y + 6.3, words, 7, INK, "middle", 600)
 
     def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool, colour: str) -> str:
-        start, end = re.findall(r"[a-z]\d+", move)
-        return arrow(spots[start], spots[end], dashed=dashed, colour=colour)
+        ends = [spots[square] for square in re.findall(r"[a-z]\d+", move)]  # A null move has none.
+        return arrow(ends[0], ends[1], dashed=dashed, colour=colour) if ends else ""
 
     def link(self, start: Spot, end: Spot, colour: str) -> str:
         return arrow(start, end, dashed=False, colour=colour, width=1.4)

@@ -61,8 +61,7 @@ class _Fault:
         if ladder := story.ladder():
             yield f"It {story.say(ladder)}."
         if loss and loss.move != self._better:
-            fates = [deed for deed in deeds(story.position, loss.move, loss) if deed.name in (*FATES, *TRAPS)]
-            yield f"Here {story.name(loss.move)} is the way: it {story.say(*fates)}."
+            yield f"In that fight, {story.name(loss.move)} {story.say(*deeds(story.position, loss.move, loss))}."
         if not story.is_pass(self._better):
             yield from self._better_move()
 

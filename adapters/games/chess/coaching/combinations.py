@@ -13,7 +13,7 @@ from adapters.games.chess.motifs import Shape, targets
 def combinations(line: Line, ply: int, end: int) -> Iterator[Trick]:
     """At one of the side's moves, in a line whose point is made after `end` plies."""
     shapes = [*_hanging(line, ply, end), *_promotion(line, ply)]
-    if ply + 2 < end:
+    if ply + 2 < min(end, len(line)):
         for finder in (_in_between, _sacrifice, _attraction, _deflection, _removal):
             shapes += finder(line, ply)
     return (Trick(ply, shape) for shape in shapes)
