@@ -21,7 +21,7 @@ def summary_lines(game: Mapping[str, Any]) -> list[str]:
 def _player(colour: str, name: str | None, summary: Mapping[str, Any]) -> str:
     faults = [_counted(summary[grade], grade) for grade in FAULTS[::-1] if summary[grade]]
     moves = sum(summary[grade] for grade in ("best", "good", *FAULTS))
-    who = f"{colour.capitalize()} ({name})" if name and name != "?" else colour.capitalize()
+    who = f"{colour.capitalize()} ({name})" if name and name.lower() not in ("?", colour) else colour.capitalize()
     text = f"{who}: {', '.join(faults) or 'no mistakes'}; the best move in {summary['best']} of {moves}"
     if "lead_loss" in summary:
         return f"{text}; {summary['lead_loss']:.1f} points lost on an average move."

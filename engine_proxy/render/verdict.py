@@ -56,7 +56,8 @@ class _Words:
                 rest = f"after the next best, {name}, {self._standing(other)}"
                 return f"{self._subject} is clearly the best move: with it {self._standing(move)}, while {rest}."
         link = "though" if move.win < _BEHIND else "and"
-        return f"{self._subject} is the best move, {link} {self._standing(move)}."
+        rank = "one of the best moves" if self._scale.severity(other, move) < _NAMED_SEVERITY else "the best move"
+        return f"{self._subject} is {rank}, {link} {self._standing(move)}."
 
     def approval(self) -> str:
         move, other = self._move, self._other
@@ -67,7 +68,7 @@ class _Words:
         if move.mate:
             return f"{self._subject} changes little in a lost game, though {name} holds out longer."
         if points := self._points(move, other):
-            return f"{start}, though {name} is {points} better."
+            return f"{start}, though {name} is {points} better; {self._standing(move)}."
         if not self._scale.counts_lead and (other.lead or 0) - (move.lead or 0) >= _DECIDED_GAP:
             if (move.lead or 0) > 0:
                 return f"{self._subject} keeps the win, though {name} is stronger."
@@ -75,7 +76,7 @@ class _Words:
         if move.win is None:
             return f"{self._subject} is not the agent's first choice, which is {name}."
         if self._analysis.severity >= _NAMED_SEVERITY:
-            return f"{start}, though {name} is a little better."
+            return f"{start}, though {name} is a little better; {self._standing(move)}."
         return f"{start}, about as good as {name}; {self._standing(move)}."
 
     def fault(self, grade: str) -> str:

@@ -64,7 +64,7 @@ def story_after(driver, moves, versus=None):
         (5, "takes the opposition", "threat"),
         (6, "builds a bridge", "open d-file"),
         (7, r"1\.c8=Q lets Black draw by stalemate", "edge"),
-        (8, r"loses a knight for a pawn to 6\.\.\.Nxd5 7\.Bxd8 Bb4\+", "discovered"),
+        (8, r"loses a piece for a pawn to 6\.\.\.Nxd5 7\.Bxd8 Bb4\+", "discovered"),
         (9, r"4\.\.\.Qg5", "It wins"),
         (10, r"queen on h4 hanging: 4\.Nxh4", "threatens"),
         (11, r"stops the threat of mate with 4\.Qxf7#", "wins"),
@@ -87,6 +87,22 @@ def story_after(driver, moves, versus=None):
 def test_what_release_0_1_0_got_wrong_or_left_out(engine, shared, number, said, unsaid):
     case = json.loads((shared / "data/chess-faults.jsonl").read_text(encoding="utf-8").splitlines()[number])
     text = story(engine, case["fen"], case["move"], case["versus"])
+    assert re.search(said, text) and unsaid not in text
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "said", "unsaid"),
+    [
+        ("r3k2r/pppq1ppp/3p4/3Pp2n/2P1PBb1/P4N2/2P1BPPP/R2Q1RK1 w kq - 1 14", "h3", "loses a piece", "a knight"),
+        ("r1b1k2r/5pp1/p2p3p/qppPp1b1/P3n3/1P3NQ1/2PNBPPP/R3K2R w KQkq - 0 17", "Rd1", "the queen", "defends"),
+        ("r3k1r1/pbpp1pbp/1p2p2p/2Q5/2P1P3/2P4N/PP3PPP/RN3RK1 b q - 0 13", "b5", "bxc5 .*queen", "a pawn"),
+        ("r3kbnr/ppp1pppp/8/3n4/3P4/2PBB3/Pq3PPP/R2QK1NR w KQkq - 0 13", "Ne2", "knight", "Qa4"),
+        ("r2qr1k1/3b1pbp/p2p2p1/1ppP3n/P3P3/2N2P2/1P2N1PP/R1BQ1RK1 w - - 0 15", "axb5", "trades", "a-file"),
+        ("rnr5/1p1bkp1p/p2p1n1q/2pPp1p1/4P1P1/2N4P/PPPNQPB1/1K1R3R w - c6 0 18", "dxc6", "en passant", "trades"),
+    ],
+)
+def test_the_largest_matter_is_told_and_no_false_merit(engine, fen, move, said, unsaid):
+    text = story(engine, fen, move)
     assert re.search(said, text) and unsaid not in text
 
 
@@ -147,7 +163,7 @@ def test_opening_moves_win_nothing_and_have_a_purpose(engine, moves, said):
 def test_a_comparison_tells_what_both_moves_do_from_what_only_one_does(engine):
     assert story_after(engine, "e4 e5 Nf3 d6", versus="Nc6") == (
         "Like 2...Nc6, it defends the pawn on e5 against 3.Nxe5. Unlike 2...Nc6, it opens a line for the bishop on c8. "
-        "By contrast, 2...Nc6 develops the knight towards the centre."
+        "By contrast, 2...Nc6 develops the knight with an eye on d4."
     )
 
 

@@ -114,7 +114,7 @@ def assert_consistent(found):
     assert (said["grade"] == "best") == (said["best"] == found.move) and move["move"] == found.move
     assert said.get("mate_in") == move.get("mate_in")
     if said["grade"] in FAULTS:
-        assert said["grade"] in found.reasons[0] and not re.search("is (the best|a good) move", text)
+        assert said["grade"] in found.reasons[0] and not re.search("(the best|a good) move", text)
         assert move["win"] < rival["win"] or move["lead"] < rival["lead"]
     else:
         assert not re.search("inaccuracy|mistake|blunder", text)

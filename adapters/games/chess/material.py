@@ -5,6 +5,7 @@ from collections import Counter
 import chess
 
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100, None: 0}
+_MINORS = (chess.KNIGHT, chess.BISHOP)
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -87,18 +88,20 @@ def listed(words: list[str]) -> str:
 
 def spoils_words(won: Counter[chess.PieceType], lost: Counter[chess.PieceType]) -> str:
     """Such as "the queen for a rook". Even trades are left out."""
+    # If a knight and a bishop are taken for one of them, it is moot which was won.
+    unnamed = _MINORS if all(won[kind] for kind in _MINORS) and any(lost[kind] for kind in _MINORS) else ()
     won, lost = won - lost, lost - won
     for one, other in ((chess.KNIGHT, chess.BISHOP), (chess.BISHOP, chess.KNIGHT)):
         traded = min(won[one], lost[other])
         won, lost = won - Counter({one: traded}), lost - Counter({other: traded})
     if won[chess.ROOK] == 1 and lost.total() == lost[chess.KNIGHT] + lost[chess.BISHOP] == 1 and not won[chess.QUEEN]:
         return listed(["the exchange", *_men_words(won - Counter([chess.ROOK]))])
-    return " for ".join(listed(_men_words(men)) for men in (won, lost) if men)
+    return " for ".join(listed(_men_words(men, unnamed)) for men in (won, lost) if men)
 
 
-def _men_words(men: Counter[chess.PieceType]) -> list[str]:
+def _men_words(men: Counter[chess.PieceType], unnamed: tuple[chess.PieceType, ...] = ()) -> list[str]:
     def words(kind: chess.PieceType, count: int) -> str:
-        name = chess.piece_name(kind)
+        name = "piece" if kind in unnamed and sum(men[each] for each in unnamed) == 1 else chess.piece_name(kind)
         return f"{_NUMBERS[count - 2]} {name}s" if count > 1 else "the queen" if name == "queen" else f"a {name}"
 
     return [words(kind, count) for kind, count in sorted(men.items(), reverse=True)]

@@ -118,7 +118,7 @@ def declined_offer(inquiry: Inquiry, line: Line) -> Outcome | None:
     after = line.boards[1]
     grabs = {move: profit(after, move) for move in after.generate_legal_captures() if takings(after, move) > 1}
     capture = max(grabs, key=grabs.__getitem__, default=chess.Move.null())
-    if grabs.get(capture, 0) < max(2, line.takes(0) - 1) or line.moves[1].to_square == capture.to_square:
+    if grabs.get(capture, 0) < max(2, line.takes(0) - 1) or line.fall(1, capture.to_square) in (1, 3):
         return None
     if not (found := inquiry.search([(after, capture)], 2)[0]):
         return None

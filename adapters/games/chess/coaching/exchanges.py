@@ -8,7 +8,7 @@ from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.piece_play import scope
 from adapters.games.chess.coaching.remark import Remark
 from adapters.games.chess.coaching.structure import file_name, file_of, is_endgame, pawns_of, rank_of
-from adapters.games.chess.material import balance, kind_words, man, risk, victim, worth
+from adapters.games.chess.material import balance, kind_words, listed, man, risk, victim, worth
 from adapters.games.chess.validity import side_name
 
 _CLEARLY_BETTER = 1.5
@@ -31,16 +31,17 @@ def capture_remarks(line: Line) -> Iterator[Remark]:
         return
     if line.is_recapture and line.debt > 0:
         yield Remark(9, "capture", f"takes back the {kind_words(before, taken)}")
+    elif before.is_en_passant(move):
+        yield Remark(7, "capture", f"takes {man(before, taken)} en passant")
     elif is_trade(line):
         yield Remark(7, "capture", _trade_words(line, taken))
     else:
         yield Remark(7, "capture", f"takes {man(before, taken)}")
     rooks = after.pieces_mask(chess.ROOK, line.side)
     is_cleared = before.pawns >> move.from_square & 1 and not file_of(move.from_square) & pawns_of(after, line.side)
-    if is_cleared and rooks and not is_endgame(after):
-        is_ready = rooks & file_of(move.from_square)
-        text = f"opens the {file_name(move.from_square)}-file{' for the rook' * bool(is_ready)}"
-        yield Remark(4.3 if is_ready else 3.1, "freedom", text)
+    is_contested = after.pieces_mask(chess.ROOK, not line.side) & file_of(move.from_square)
+    if is_cleared and rooks & file_of(move.from_square) and not is_contested and not is_endgame(after):
+        yield Remark(4.3, "freedom", f"opens the {file_name(move.from_square)}-file for the rook")
 
 
 def _trade_words(line: Line, taken: chess.Square) -> str:
@@ -74,7 +75,7 @@ def _ahead(line: Line) -> str:
 def check_remarks(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     if before.is_check() and not line.takes(0):
-        checker = man(before, chess.msb(before.checkers_mask()))
+        checker = listed([man(before, square) for square in before.checkers()])
         if before.kings >> move.from_square & 1:
             yield Remark(4, "evasion", f"steps out of the check from {checker}")
         else:

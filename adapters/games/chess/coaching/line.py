@@ -172,6 +172,9 @@ class Line:
         most_quiet = 1 if ply > _LONG_LINE else _QUIET_MOVES if pawns > 1 else _QUIET_MOVES - 1
         if pawns <= 0 or not self.takes(ply) or quiet_moves > most_quiet or self.is_taken(ply):
             return 0
+        goal = self.moves[ply].to_square
+        if self.fall(ply + 1, goal) == ply + 3 and self.moves[ply + 3].to_square == goal and self.takes(ply + 3) > 1:
+            return 0  # Taking back has only been put off.
         held = self.held(ply + 1)
         return held if held >= pawns - (pawns >= 3) - (pawns >= 5) else 0
 

@@ -41,7 +41,8 @@ def pawn_remarks(line: Line) -> Iterator[Remark]:
         distance = f", now {_STEPS[rank]} from queening" if rank in _STEPS else ""
         yield Remark(4 + rank / 4, "passed pawn", f"pushes the passed pawn{distance}")
     yield from _breaks(after, goal, side)
-    if makes_luft(line) and (before.rooks | before.queens) & before.occupied_co[not side] and rank == 3:
+    heavy_pieces = (before.rooks | before.queens) & before.occupied_co[not side]
+    if makes_luft(line) and heavy_pieces and rank == 3 and not line.takes(0):
         yield Remark(3.4, "defence", "gives the king an escape square (luft)")
     if CENTRE >> goal & 1 and not is_endgame(before):
         text = "takes space in the centre" if rank == 5 else "stakes a claim in the centre"

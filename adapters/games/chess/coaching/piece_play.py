@@ -71,7 +71,7 @@ def _minor_piece_remarks(line: Line) -> Iterator[Remark]:
     source, goal, name = move.from_square, move.to_square, kind_words(before, move.from_square)
     is_at_home = rank_of(source, side) == 1 and file_name(source) in _HOMES[before.piece_type_at(source) or 0]
     if is_at_home and before.fullmove_number <= _OPENING_MOVES and not is_endgame(before):
-        covered = [chess.square_name(square) for square in after.attacks(goal) & CENTRE]
+        covered = [chess.square_name(square) for square in after.attacks(goal) & CENTRE & ~after.occupied_co[side]]
         how = f" with an eye on {listed(covered)}" if len(covered) == 1 else " towards the centre" * bool(covered)
         if name == "bishop" and _LONG_DIAGONALS >> goal & 1:
             how = " to the long diagonal"

@@ -16,12 +16,11 @@ _FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
 def freeing(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     source = move.from_square
-    for piece in chess.scan_forward(before.occupied_co[line.side] & (before.bishops | before.rooks)):
+    for piece in chess.scan_forward(before.occupied_co[line.side] & before.bishops):
         if piece == source or scope(before, piece) > 3 or rank_of(piece, line.side) > 2:
             continue
-        is_bishop = bool(before.bishops >> piece & 1)
-        goals = [later.to_square for later in line.moves[2:7:2] if is_bishop and later.from_square == piece]
-        is_nook = is_bishop and (_FIANCHETTOS & before.pawns) >> source & 1 and source in before.attacks(piece)
+        goals = [later.to_square for later in line.moves[2:7:2] if later.from_square == piece]
+        is_nook = (_FIANCHETTOS & before.pawns) >> source & 1 and source in before.attacks(piece)
         if (
             is_nook
             and rank_of(piece, line.side) == 1

@@ -54,9 +54,9 @@ def attack_words(line: Line, prey: chess.Square) -> str:
     if held:
         return f"{text}, which is pinned to {man(after, held[0])}"
     is_fleeing = len(line) > 1 and line.moves[1].from_square == prey and worth(after, prey) > 1
-    if is_fleeing and not line.takes(1):
+    if is_fleeing and not line.is_forcing(1):
         return f"{text}, {'gaining time' if worth(after, prey) > 3 else 'driving it away'}"
-    return f"{text}, forcing it to move or be traded" if is_fleeing and line.takes(1) == line.takes(2) else text
+    return f"{text}, forcing it to move or be traded" if is_fleeing and 0 < line.takes(1) == line.takes(2) else text
 
 
 def follow_up(line: Line) -> Iterator[Remark]:

@@ -14,7 +14,7 @@ from adapters.games.chess.coaching.remark import Remark, sentences, weightiest
 from adapters.games.chess.coaching.tactics import Trick
 from adapters.games.chess.coaching.telling import achievement, demonstration, punishment, refusal
 from adapters.games.chess.coaching.threats import FreeMove, threat_made, threat_met
-from adapters.games.chess.material import balance, profit
+from adapters.games.chess.material import balance, man, profit
 from adapters.games.chess.validity import side_name
 from adapters.games.coach import Lesson
 from explain.analysis import FAULTS, decisive_mate
@@ -52,7 +52,7 @@ class Story:
             tricks = self._tricks(win, 0)
             if win.kind != "material" or win.size > 0 or tricks:
                 return self._with_offer(achievement("It", win, tricks), win, tricks)
-        if told := self._cost(move, other):
+        if told := self._cost(move, other) or _abandonment(move.line):
             return told
         if offer := declined_offer(self._inquiry, move.line):
             return [*self._purposes("It", move, other, 1), *refusal(offer, tricks_of(self._inquiry, offer))]
@@ -103,7 +103,10 @@ class Story:
         if move.line.boards[1].is_stalemate():
             return [f"It is stalemate: {side_name(not move.line.side)} has no legal move, so the game is drawn."]
         mate = decisive_mate(move.option, better.option) or 0
-        if loss := move.punished(better):
+        loss = move.punished(better)
+        if loss and loss.kind == "material" and better.material >= 3 * loss.size:
+            loss = None  # What was not taken counts for far more.
+        if loss:
             told = self._refutation(move, better, loss, counts=mate >= 0)
         win, taken = better.earned(move), 0 if move.line.is_taken(0) else move.line.takes(0)
         if win and (win.kind != "material" or (win.size > 0 and better.material > max(move.material, taken))):
@@ -175,7 +178,8 @@ class Story:
         texts = {remark.text for remark in shared} | {f"prepares {advance_words(rival.line.moves[0])}"}
         is_safe = any(remark.topic == "parry" for remark in shared)
         remarks = [r for r in self._remarks(choice, rival) if r.text not in texts and r.weight > _SLIGHT]
-        return [remark for remark in remarks if not (is_safe and remark.topic in ("parry", "defence"))]
+        common = {"development"} & {remark.topic for remark in shared} | ({"parry", "defence"} if is_safe else set())
+        return [remark for remark in remarks if remark.topic not in common]
 
     def _find_remarks(self, choice: Choice, rival: Choice | None) -> list[Remark]:
         line, remarks = choice.line, list[Remark]()
@@ -219,3 +223,10 @@ class Story:
             move = outcome.line.names[ply]
             self.motifs.append(Tactic(name=name, points=list(points), text=text, move=move, ply=ply + first_ply))
         return tricks
+
+
+def _abandonment(line: Line) -> list[str]:
+    """Beside a queen or a rook that the reply wins, any small purpose would mislead."""
+    if len(line) < 2 or line.takes(1) < 5 or profit(line.boards[1], line.moves[1]) - line.takes(0) < 4:
+        return []
+    return [f"It gives up {man(line.boards[1], line.moves[1].to_square)}: {line.words(4, 1)}."]

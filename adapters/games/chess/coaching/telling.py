@@ -89,7 +89,7 @@ def _result(outcome: Outcome, tricks: Sequence[Trick]) -> str:
     if outcome.size <= 0:
         return "gets the material back"
     if outcome.counts_past:
-        return f"wins {spoils} on balance"
+        return f"wins {spoils}, counting the captures just before"
     if outcome.plies == 1 and (taken := victim(line.boards[0], line.moves[0])) is not None:
         spoils = man(line.boards[0], taken)
     return (

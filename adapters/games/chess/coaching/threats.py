@@ -46,6 +46,8 @@ class FreeMove:
 
     def _forced_gain(self, line: Line) -> Outcome | None:
         found = self._gain(line)
+        if found and found.size == 1 and not line.takes(0):
+            return None  # A pawn that falls only some moves on is too often the glance's mistake.
         if found and not line.is_forcing(0):  # The opponent has a free hand in it, so a glance is not enough.
             found = self._gain(self._inquiry.second_look(line))
             return found if found and found.size > 1 and found.plies <= 4 and tricks_of(self._inquiry, found) else None
