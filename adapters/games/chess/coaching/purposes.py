@@ -102,7 +102,8 @@ def _pressure(line: Line) -> Iterator[Remark]:
     ]
     if hit := [square for square in new if risk(after, square)]:
         weight = 7.5 if len(hit) > 1 else 5.5 if worth(after, hit[0]) > 1 else 3.7
-        both = f"attacks both {listed([man(after, square) for square in hit[:2]])}"
+        verb = "forks" if all(worth(after, square) > 1 for square in hit[:2]) else "attacks both"
+        both = f"{verb} {listed([man(after, square) for square in hit[:2]])}"
         yield Remark(weight, "threat", both if len(hit) > 1 else attack_words(line, hit[0]))
     for shape in motifs.discoveries(before, move, after):
         if risk(after, shape.squares[1]) > 1:

@@ -140,7 +140,8 @@ def _pins(line: Line, ply: int, end: int) -> Iterator[Trick]:
         reach = after.attacks_mask(front) & ~chess.ray(hunter, back)
         is_bold = worth(after, goal) > worth(after, front) or not after.is_attacked_by(line.side, goal)
         is_bold |= bool(line.takes(ply)) or line.checks(ply)
-        if reach >> goal & 1 and is_bold and line.fall(ply + 1, goal) != ply + 1 and not after.kings >> goal & 1:
+        is_spared = not line.is_taken(ply) or (is_absolute and line.moves[ply + 1].from_square == back)
+        if reach >> goal & 1 and is_bold and is_spared and not after.kings >> goal & 1:
             text = f"uses the pin that stops {man(after, front)} from taking on {chess.square_name(goal)}"
             yield Trick(ply, shape._replace(text=text), None if line.is_mate else back)
         elif line.is_mate:
