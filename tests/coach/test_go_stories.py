@@ -143,6 +143,15 @@ def test_what_is_not_so_is_not_said(network, shared, name, ply, false):
     assert story and false not in " ".join(story)
 
 
+@pytest.mark.parametrize(("name", "ply"), [("407999", 151), ("407999", 89), ("407559", 136)])
+def test_a_ladder_that_is_beside_the_point_is_not_named(katago, shared, name, ply):
+    if not (model := next(Path(katago).resolve().parents[1].glob("etc/**/g170e-b10c128*.bin.gz"), None)):
+        pytest.skip("conda-forge's KataGo has this network among its test files")
+    with Explainer(Settings(model=model, device="cpu")) as explainer:
+        found = explainer.explain(shared / f"data/games/cgos-{name}.sgf", at=ply, move="played")
+    assert "relies on a ladder" not in " ".join(found.reasons)
+
+
 def test_a_ladder_that_the_map_shows_is_named_though_the_move_is_elsewhere(small_network, shared):
     with Explainer(Settings(model=small_network, device="cpu")) as explainer:
         found = explainer.explain(shared / "data/games/cgos-407354.sgf", at=24, move="played")

@@ -141,6 +141,8 @@ class _Fault:
             other_side = [deed._replace(text="puts {} in atari from the other side") for deed in repeated]
             if found := other_side + unlike(found, story.deeds):
                 yield f"{name}, the better move, {story.say(*found)}."
+        elif found and not unlike(found, story.deeds):
+            yield f"{name} does that better."
         elif found:
             is_mild = all(deed.name in _MILD for deed in found)
             yield f"{name} is {'bigger' if is_mild else 'more urgent'}: it {story.say(*found)}."

@@ -64,11 +64,12 @@ def turned_ladders(before: Goban, move: int) -> Iterator[Deed]:
                 yield Deed("ladder", "makes the ladder against {} work", (group,))
 
 
-def shown_ladder(line: Sequence[Goban], scores: Mapping[str, float]) -> Deed | None:
-    """The ladder whose path stands out on the map. `line` has the explained position, and the next few."""
+def shown_ladder(line: Sequence[Goban], move: int, scores: Mapping[str, float]) -> Deed | None:
+    """The ladder whose path stands out on the map. `scores` are those of the points that must stay open."""
     root = line[0]
     grid = root.terms.grid
-    lit = [point for point in range(grid.size) if scores.get(root.move_name(point), 0) >= _SHOWN]
+    far = np.flatnonzero(grid.distances([move]) >= _DISTANT).tolist()  # Nearer points light up for any move.
+    lit = [point for point in far if scores.get(root.move_name(point), 0) >= _SHOWN]
     for position in line[1:]:
         path = [point for point in lit if position.stones[point] == root.stones[point] == EMPTY]
         if len(path) < _POINTS_OF_A_PATH:
@@ -83,7 +84,8 @@ def shown_ladder(line: Sequence[Goban], scores: Mapping[str, float]) -> Deed | N
             group = chain_group(position, seen or chain)
             if now[chain[0]] and group.colour != root.mover:
                 return Deed("ladder", "relies on a ladder, which works against {}", (group,))
-            if not now[chain[0]] and group.colour == root.mover and (found := breakers(position, chain)):
+            is_saved = not now[chain[0]] and group.colour == root.mover
+            if is_saved and (found := [point for point in breakers(position, chain) if root.stones[point]]):
                 text = "relies on a ladder: {} cannot be caught, thanks to {}"
                 return Deed("ladder", text, (group, chain_group(position, found[:1])))
     return None

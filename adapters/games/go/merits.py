@@ -54,6 +54,8 @@ def merits(story: Story) -> Iterator[str]:
         story.deeds[0], threat = story.deeds[0]._replace(text="puts {} in atari with sente"), None
     elif story.deeds and story.deeds[0].name == "broken ladder":
         threat = None
+    elif story.deeds and story.deeds[0].name == "failed escape":
+        story.deeds[0] = story.deeds[0]._replace(text="is a sacrifice, since {} cannot escape")
     elif swing and not story.deeds and not threat:
         story.deeds = list(filter(None, [futility(swing, is_fault=False) or _forcing(story)]))
 
@@ -61,7 +63,7 @@ def merits(story: Story) -> Iterator[str]:
     ladder = story.ladder()
     aside, otherwise = ("", None) if ladder else _otherwise(story, swing)
     if done:
-        yield f"It {done}{aside if len(done) < _LONG else ''}."
+        yield f"It {done}{aside if len(done) < _LONG and ', but' not in done else ''}."
     if ladder:
         yield f"It {story.say(ladder)}."
     if otherwise:
@@ -162,7 +164,9 @@ def _deed_of_answer(story: Story, answer: int, swing: Swing | None) -> Deed | No
         mirrored = Swing(instead, answer, swing.around, -swing.lost, -swing.gained, swing.glance)
     found = [*confirmed_tactics(instead, answer, mirrored), *deeds(instead, answer, mirrored)]
     found = [deed for deed in found if deed.name not in (*GESTURES, *FATES, "territory", "empty corner")]
-    return next((d for d in found if d.name not in ("attack", "defence") or any(map(d.concerns, story.deeds))), None)
+    is_new = answer != story.move  # On the same point, pressure on the same stones only mirrors what has been said.
+    fresh = (d for d in found if d.name not in ("attack", "defence") or (is_new and any(map(d.concerns, story.deeds))))
+    return next(fresh, None)
 
 
 def _threat(story: Story, swing: Swing | None) -> _Threat | None:

@@ -45,7 +45,9 @@ class Story:
         """The one that the map shows, unless a ladder has been told."""
         if any(deed.name in ("ladder", "broken ladder", "failed escape") for deed in self.deeds):
             return None
-        found = shown_ladder(self.line[:5], self.lesson.explanation.scores)
+        mapped = self.lesson.explanation
+        scores = {point: score for point, score in mapped.scores.items() if mapped.role(point) == "open"}
+        found = None if self.is_pass(self.move) else shown_ladder(self.line[:5], self.move, scores)
         self.deeds += [found] if found else []
         return found
 
