@@ -99,6 +99,8 @@ class Scale(NamedTuple):
 def decisive_mate(move: Option, better: Option) -> int | None:
     """The mate that a move allows (negative) or misses, which the better one does not."""
     own, other = move.mate or 0, better.mate or 0
+    if -_SHORT_MATE <= own < 0 and other < -_SURE_MATE:  # Between people, that mate may never be found.
+        return own
     return own if own < 0 <= other else other if own <= 0 < other else None
 
 

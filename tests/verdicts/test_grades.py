@@ -29,6 +29,8 @@ def pawns(move, lead, mate=None):
         (pawns("a", 12), pawns("b", 20), "good"),
         (pawns("a", 15), pawns("b", 40, 1), "mistake"),
         (pawns("a", -40, -2), pawns("b", -15), "mistake"),
+        (pawns("a", -40, -1), pawns("b", -40, -9), "mistake"),
+        (pawns("a", -40, -1), pawns("b", -40, -3), "good"),
         (pawns("a", 40, 3), pawns("b", 40, 1), "good"),
     ],
 )
