@@ -87,8 +87,7 @@ class Root:
 
 def _is_settled(found: Analysis, earlier: Analysis | None) -> bool:
     if found.severity < _HARMLESS[found.scale.counts_lead]:
-        if earlier is None and found.scale.counts_lead and found.other:
-            # A few visits to each of many rivals often miss the one that works.
+        if earlier is None and found.other:  # A small search often misses the one rival that is as good.
             return not 1 <= found.scale.severity(found.other, found.move) < _PLAIN
         return earlier is None or earlier.severity < 2
     return earlier is not None and min(found.severity, earlier.severity) >= _PLAIN

@@ -11,7 +11,7 @@ _STANDINGS = {0.5: "the game is about level", 1.2: "{} is slightly better", 2.5:
 """Up to each lead in pawns."""
 _NAMED_POINTS, _NAMED_CHANCE, _NAMED_SEVERITY = 1.5, 0.04, 0.4
 """Smaller gaps are within what a search can tell."""
-_BEHIND = 0.4
+_BEHIND, _LOST = 0.4, 0.15
 _DECIDED_GAP = 2.0
 """In pawns. Once a game is decided, even this much hardly changes the chances."""
 
@@ -75,6 +75,8 @@ class _Words:
             return f"{self._subject} changes little in a lost game, though {name} resists better."
         if move.win is None:
             return f"{self._subject} is not the agent's first choice, which is {name}."
+        if not self._scale.counts_lead and (other.win or 0) < _LOST:
+            return f"{self._subject} changes little in a lost game; {name} would not save it either."
         if self._analysis.severity >= _NAMED_SEVERITY:
             return f"{start}, though {name} is a little better; {self._standing(move)}."
         return f"{start}, about as good as {name}; {self._standing(move)}."

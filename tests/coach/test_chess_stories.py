@@ -99,6 +99,11 @@ def test_what_release_0_1_0_got_wrong_or_left_out(engine, shared, number, said, 
         ("r3kbnr/ppp1pppp/8/3n4/3P4/2PBB3/Pq3PPP/R2QK1NR w KQkq - 0 13", "Ne2", "knight", "Qa4"),
         ("r2qr1k1/3b1pbp/p2p2p1/1ppP3n/P3P3/2N2P2/1P2N1PP/R1BQ1RK1 w - - 0 15", "axb5", "trades", "a-file"),
         ("rnr5/1p1bkp1p/p2p1n1q/2pPp1p1/4P1P1/2N4P/PPPNQPB1/1K1R3R w - c6 0 18", "dxc6", "en passant", "trades"),
+        ("4k1r1/Q1p2p2/3pp2p/1r4p1/8/6P1/P2R1P1P/5RK1 b - - 0 26", "Rc5", "rook", "defends"),
+        ("r3k2r/ppq2p2/3b1pp1/n3p3/B1QP4/2P5/PP3PPP/R1B1K2R b KQkq - 4 16", "Nc6", "blocks", "pawn"),
+        ("r2q1rk1/ppp1nppp/5n2/3Pp1N1/8/3BP3/PPP3PP/3RQRK1 w - - 1 15", "Qh4", "threatens mate in 5", "winning"),
+        ("r2k2nr/ppp2ppp/8/4P3/1bBnpBb1/2N2P2/PPP3PP/3RK1NR b K - 0 9", "Bf5", "loses a knight", "hanging"),
+        ("1qr3k1/1p3ppp/p3p3/8/1bnPNP2/4P3/P5PP/R1BQ2K1 w - - 0 26", "Nd2", "worse follows", "a pawn to"),
     ],
 )
 def test_the_largest_matter_is_told_and_no_false_merit(engine, fen, move, said, unsaid):

@@ -62,9 +62,9 @@ class Inquiry:
         found = self.search([(line.boards[1], None)], _DEEPER)[0]
         return line.continued(1, found.line) if found else line
 
-    def free_move(self, board: chess.Board) -> tuple[Line | None, int | None]:
+    def free_move(self, board: chess.Board, *, deeper: bool = False) -> tuple[Line | None, int | None]:
         """What the other side would do if the side to move could pass, and its count of moves to mate."""
-        found = self.search([(start := passed(board), None)])[0]
+        found = self.search([(start := passed(board), None)], _DEEPER if deeper else 1)[0]
         return (Line(start, found.line, pawns(found)), found.mate) if found else (None, None)
 
     def played_out(self, line: Line, at_least: int = _ENOUGH_PLIES) -> Line:

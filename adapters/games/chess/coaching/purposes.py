@@ -96,7 +96,11 @@ def _pressure(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     goal = move.to_square
     new = [square for square in motifs.targets(after, goal) if square not in before.attacks(move.from_square)]
-    new = [] if risk(after, goal) else [square for square in new if not after.kings >> square & 1]
+    new = (
+        []
+        if risk(after, goal) or after.is_pinned(line.side, goal)
+        else [square for square in new if not after.kings >> square & 1]
+    )
     new = [
         square for square in new if after.piece_type_at(square) != after.piece_type_at(goal) or worth(after, goal) == 1
     ]
@@ -106,7 +110,7 @@ def _pressure(line: Line) -> Iterator[Remark]:
         both = f"{verb} {listed([man(after, square) for square in hit[:2]])}"
         yield Remark(weight, "threat", both if len(hit) > 1 else attack_words(line, hit[0]))
     for shape in motifs.discoveries(before, move, after):
-        if risk(after, shape.squares[1]) > 1:
+        if risk(after, shape.squares[1]) > 1 and not line.checks(0):
             yield Remark(6.9, "threat", shape.text)
     for square in new if not after.pawns >> goal & 1 else ():
         if worth(after, square) == worth(after, goal) > 1 and line.fall(1, square) == 2 and line.is_taken(2):
@@ -123,7 +127,7 @@ def _pressure(line: Line) -> Iterator[Remark]:
 
 def _support(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
-    own = after.occupied_co[line.side] & ~after.kings
+    own = after.occupied_co[line.side] & ~after.kings & after.pin_mask(line.side, move.to_square)
     for square in after.attacks(move.to_square) & own & ~before.attacks(move.from_square):
         attackers, guards = len(after.attackers(not line.side, square)), len(before.attackers(line.side, square))
         if line.fall(1, square) == 1 and risk(before, square):

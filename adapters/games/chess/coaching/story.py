@@ -22,7 +22,7 @@ from explain.evidence import Tactic
 
 _LEVEL, _STEEP = 0.7, 2.5
 """In pawns."""
-_SLIGHT, _TELLING, _URGENT = 2.6, 4.4, 6.5
+_SLIGHT, _TELLING, _URGENT, _GRAVE = 2.6, 4.4, 6.5, 8.5
 """Weights of remarks."""
 
 
@@ -127,9 +127,12 @@ class Story:
     def _refutation(self, move: Choice, better: Choice, loss: Outcome, *, counts: bool) -> list[str]:
         threat, tricks = self._danger.threat, self._tricks(loss, 1)
         is_old = threat and threat.line.moves[0] == loss.line.moves[0]
-        told = punishment("It ignores the threat, and" if is_old else "It", loss, tricks, counts=counts)
+        subject = "It ignores the threat, and" if is_old else "It"
+        told = punishment(subject, loss, tricks, counts=counts)
         told = self._with_offer(told, loss, tricks)[:2]
         if len(told) == 1 and loss.kind == "material" and loss.size == 1 and better.value - move.value > 2:
+            if min(better.value, 0.5) - move.value > _STEEP and loss.plies < 4 < len(loss.line):
+                return [f"{subject} loses a pawn, and worse follows: {loss.line.words(5)}."]
             told += sentences("It also", [remark.text for remark in weightiest(drawbacks(move.line, better.line), 1)])
         return told
 
@@ -204,15 +207,14 @@ class Story:
             least = _URGENT if answer.moves[0] in better.line.moves[1:2] else _TELLING
             deeds = [deed for deed in (*purposes(answer, None), *self._threats(answer)) if deed.weight >= least]
             deeds = [d for d in deeds if d.topic in ("threat", "capture", "check", "post") and " after " not in d.text]
-            for deed in weightiest(deeds, 1):
+            for deed in weightiest([d for d in deeds if d.topic == "capture" or d.weight > _GRAVE] or deeds, 1):
                 remarks.append(Remark(deed.weight - 1, "reply", f"allows {answer.words()}, which {deed.text}"))
         fall = min(better.value, 0.5) - choice.value
         if len(answer) > 2 and fall > (_STEEP if answer.is_recapture else WIDE_GAP):
             # After a steep fall, a weak pawn would pass for the reason.
             verb = "leads to" if answer.is_recapture else "runs into"
-            remarks.append(
-                Remark(5 if fall > _STEEP else 1, "reply", f"{verb} {answer.words(5 if len(answer) > 6 else 3)}")
-            )
+            shown = answer.words(5 if len(answer) > 6 else 3)
+            remarks.append(Remark(_GRAVE if fall > _STEEP else _TELLING, "reply", f"{verb} {shown}"))
         return sentences(subject, [remark.text for remark in weightiest(remarks, 1)])
 
     def _tricks(self, outcome: Outcome, first_ply: int) -> list[Trick]:
@@ -227,6 +229,7 @@ class Story:
 
 def _abandonment(line: Line) -> list[str]:
     """Beside a queen or a rook that the reply wins, any small purpose would mislead."""
-    if len(line) < 2 or line.takes(1) < 5 or profit(line.boards[1], line.moves[1]) - line.takes(0) < 4:
-        return []
-    return [f"It gives up {man(line.boards[1], line.moves[1].to_square)}: {line.words(4, 1)}."]
+    for ply in (1, 3) if line.checks(1) else (1,):
+        if line.takes(ply) >= 5 and line.gained(ply) + 4 <= profit(line.boards[ply], line.moves[ply]):
+            return [f"It gives up {man(line.boards[ply], line.moves[ply].to_square)}: {line.words(3, 1)}."]
+    return []

@@ -57,7 +57,8 @@ def punishment(subject: str, outcome: Outcome, tricks: Sequence[Trick], *, count
     if outcome.promotes:
         rest = [trick for trick in tricks if trick.shape.name != "promotion"]
         return [f"{subject} lets {opponent} promote a pawn: {outcome.words}.", *_how(outcome, rest)]
-    if outcome.plies == 1 and tricks and tricks[0].shape.name == "hanging piece" and not outcome.takes_back:
+    is_hanging = outcome.plies == 1 and tricks and tricks[0].shape.name == "hanging piece" and not outcome.takes_back
+    if is_hanging and not line.boards[0].is_pinned(not line.side, line.moves[0].to_square):
         return [f"{subject} leaves {man(line.boards[0], line.moves[0].to_square)} hanging: {outcome.words} wins it."]
     return [f"{subject} loses {outcome.spoils} to {outcome.words}.", *_how(outcome, _without_hanging(tricks))]
 

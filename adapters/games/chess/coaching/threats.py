@@ -11,12 +11,12 @@ from adapters.games.chess.coaching.pawn_play import makes_luft
 from adapters.games.chess.coaching.purposes import attack_words
 from adapters.games.chess.coaching.remark import Remark
 from adapters.games.chess.coaching.tactics import zugzwang
-from adapters.games.chess.material import kind_words, man, passed, played, profit, risk, victim, worth
+from adapters.games.chess.material import balance, kind_words, man, passed, played, profit, risk, victim, worth
 from adapters.games.chess.motifs import targets
 
 _REAL_GAP = 0.6
 """In pawns: what a free move must be worth for its gain to count as a threat."""
-_LONGEST_MATE, _LONGEST_GAIN = 4, 5
+_LONGEST_MATE, _LONGEST_GAIN = 5, 5
 """In moves, and in plies."""
 
 _MEANS = {
@@ -37,12 +37,18 @@ class FreeMove:
         if board.is_check():
             return
         self.line, mate = inquiry.free_move(board)
+        if self.line and not mate and self.line.is_forcing(0) and self._is_more_than_material(self.line):
+            self.line, mate = inquiry.free_move(board, deeper=True)
         if mating := next(_mates(start := passed(board)), None):
             self.threat = Outcome("mate", Line(start, [start.uci(mating)], value), 1, 1)
         elif self.line and mate and 0 < mate <= _LONGEST_MATE:
             self.threat = outcome_of(inquiry, self.line, mate)
         elif self.line and self.line.value - value >= _REAL_GAP:
             self.threat = self._forced_gain(self.line)
+
+    def _is_more_than_material(self, line: Line) -> bool:
+        """Then it may be a mate that a glance does not reach."""
+        return line.value - self._value > 2 and line.value - balance(line.boards[-1], line.side) > 3
 
     def _forced_gain(self, line: Line) -> Outcome | None:
         found = self._gain(line)
@@ -108,7 +114,7 @@ def threat_made(line: Line, free: FreeMove) -> Iterator[Remark]:
     if threat.kind == "material" and prey and is_own:
         yield Remark(_weight(threat) - 1, "threat", attack_words(line, prey[0]))
     else:
-        yield Remark(_weight(threat), "threat", f"threatens {free.aim()}")
+        yield Remark(_weight(threat), "passed pawn" if blow.promotion else "threat", f"threatens {free.aim()}")
 
 
 def threat_met(line: Line, free: FreeMove) -> Iterator[Remark]:
