@@ -12,6 +12,7 @@ _STANDINGS = {0.5: "the game is about level", 1.2: "{} is slightly better", 2.5:
 _NAMED_POINTS, _NAMED_CHANCE, _NAMED_SEVERITY = 1.5, 0.04, 0.4
 """Smaller gaps are within what a search can tell."""
 _BEHIND, _LOST = 0.4, 0.15
+_HUGE_LEAD = 60
 _DECIDED_GAP = 2.0
 """In pawns. Once a game is decided, even this much hardly changes the chances."""
 
@@ -48,6 +49,8 @@ class _Words:
         name = self._name(other)
         if move.mate:
             return f"{self._subject} holds out longest, but {self._standing(move)}."
+        if self._is_lopsided():
+            return f"{self._subject} seems best, in a game that is decided: {self._standing(move)}."
         if self._analysis.is_only_good_move and not self._analysis.versus:
             if points := self._points(other, move):
                 rest = f"the next best, {name}, loses {points}{self._chances(other, move)}"
@@ -67,6 +70,8 @@ class _Words:
             return f"{self._subject} keeps the win, though {name} mates {'sooner, ' * bool(move.mate)}in {other.mate}."
         if move.mate:
             return f"{self._subject} changes little in a lost game, though {name} holds out longer."
+        if self._is_lopsided():
+            return f"{self._subject} changes little in a game that is decided: {self._standing(move)}."
         if points := self._points(move, other):
             return f"{start}, though {name} is {points} better; {self._standing(move)}."
         if not self._scale.counts_lead and (other.lead or 0) - (move.lead or 0) >= _DECIDED_GAP:
@@ -115,6 +120,11 @@ class _Words:
         if not self._scale.counts_lead and self._standing(worse) != self._standing(better):
             gap = f", after which {self._standing(worse)}"
         return f"{first} is better than {second}{gap}{self._chances(better, worse)}."
+
+    def _is_lopsided(self) -> bool:
+        """A network counts a huge lead so roughly that a small share of it tells nothing."""
+        leads = [each.lead or 0 for each in (self._move, self._other) if each and self._scale.counts_lead]
+        return bool(leads) and abs(leads[0]) > _HUGE_LEAD and max(leads) - min(leads) < abs(leads[0]) / 4
 
     def _points(self, worse: Option, better: Option) -> str:
         if not self._scale.counts_lead or worse.lead is None or better.lead is None:

@@ -149,13 +149,15 @@ def test_a_ladder_that_is_beside_the_point_is_not_named(katago, shared, name, pl
         pytest.skip("conda-forge's KataGo has this network among its test files")
     with Explainer(Settings(model=model, device="cpu")) as explainer:
         found = explainer.explain(shared / f"data/games/cgos-{name}.sgf", at=ply, move="played")
-    assert "relies on a ladder" not in " ".join(found.reasons)
+    assert "has a ladder in its favour" not in " ".join(found.reasons)
 
 
 def test_a_ladder_that_the_map_shows_is_named_though_the_move_is_elsewhere(small_network, shared):
     with Explainer(Settings(model=small_network, device="cpu")) as explainer:
         found = explainer.explain(shared / "data/games/cgos-407354.sgf", at=24, move="played")
-    ladder = "It relies on a ladder: the 3 black stones at G16 cannot be caught, thanks to the black stone on Q4."
+    ladder = (
+        "It has a ladder in its favour: the 3 black stones at G16 cannot be caught, thanks to the black stone on Q4."
+    )
     assert found.move == "C15" and ladder in found.reasons
     assert any(motif["name"] == "ladder" and "Q4" in motif["points"] for motif in found.assessment["motifs"])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adapters.games.go.deeds import FATES, deeds
 from adapters.games.go.gains import futility, needless
-from adapters.games.go.motifs import TRAPS
+from adapters.games.go.motifs import TRAPS, tactics
 from adapters.games.go.outlook import Choice
 from adapters.games.go.shapes import GESTURES
 from adapters.games.go.story import Story
@@ -139,7 +139,8 @@ class _Fault:
         if not self._is_apart or (missed and self._loss is missed):
             repeated = [deed for deed in found if deed.name == "atari" and not unlike([deed], story.deeds)]
             other_side = [deed._replace(text="puts {} in atari from the other side") for deed in repeated]
-            if found := other_side + unlike(found, story.deeds):
+            shared = [*story.deeds, *tactics(story.position, story.move)] if not story.is_pass(story.move) else []
+            if found := other_side + unlike(found, shared):
                 yield f"{name}, the better move, {story.say(*found)}."
         elif found and not unlike(found, story.deeds):
             yield f"{name} does that better."

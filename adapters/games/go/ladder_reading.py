@@ -83,9 +83,9 @@ def shown_ladder(line: Sequence[Goban], move: int, scores: Mapping[str, float]) 
             seen = [point for point in chain if root.stones[point] == position.stones[point]]
             group = chain_group(position, seen or chain)
             if now[chain[0]] and group.colour != root.mover:
-                return Deed("ladder", "relies on a ladder, which works against {}", (group,))
+                return Deed("ladder", "has a ladder in its favour, which works against {}", (group,))
             is_saved = not now[chain[0]] and group.colour == root.mover
             if is_saved and (found := [point for point in breakers(position, chain) if root.stones[point]]):
-                text = "relies on a ladder: {} cannot be caught, thanks to {}"
+                text = "has a ladder in its favour: {} cannot be caught, thanks to {}"
                 return Deed("ladder", text, (group, chain_group(position, found[:1])))
     return None

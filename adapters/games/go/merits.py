@@ -6,13 +6,13 @@ from typing import NamedTuple
 from adapters.games.go.board import NOWHERE, as_array
 from adapters.games.go.deeds import FATES, confirmed_tactics, deeds
 from adapters.games.go.gains import futility
-from adapters.games.go.motifs import TRAPS
+from adapters.games.go.motifs import TRAPS, tactics
 from adapters.games.go.outlook import Choice
 from adapters.games.go.shapes import GESTURES
 from adapters.games.go.stones import CODES
 from adapters.games.go.story import Story
 from adapters.games.go.swing import FEW_STONES, NEAR, SURE, Region, Swing
-from adapters.games.go.words import Deed, about_points, place
+from adapters.games.go.words import Deed, about_points, place, unlike
 
 _WANTED, _EXPECTED = 0.08, 0.35
 """The policy of a move that the opponent could play, and of one that it would."""
@@ -164,6 +164,8 @@ def _deed_of_answer(story: Story, answer: int, swing: Swing | None) -> Deed | No
         mirrored = Swing(instead, answer, swing.around, -swing.lost, -swing.gained, swing.glance)
     found = [*confirmed_tactics(instead, answer, mirrored), *deeds(instead, answer, mirrored)]
     found = [deed for deed in found if deed.name not in (*GESTURES, *FATES, "territory", "empty corner")]
+    if story.after.legal[answer]:
+        found = unlike(found, tactics(story.after, answer))  # The move does not stop those.
     is_new = answer != story.move  # On the same point, pressure on the same stones only mirrors what has been said.
     fresh = (d for d in found if d.name not in ("attack", "defence") or (is_new and any(map(d.concerns, story.deeds))))
     return next(fresh, None)
