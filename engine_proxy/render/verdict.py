@@ -71,7 +71,7 @@ class _Words:
         if move.mate:
             return f"{self._subject} changes little in a lost game, though {name} holds out longer."
         if self._is_lopsided():
-            return f"{self._subject} changes little in a game that is decided: {self._standing(move)}."
+            return f"{self._subject} is a good move, in a game that is decided: {self._standing(move)}."
         if points := self._points(move, other):
             return f"{start}, though {name} is {points} better; {self._standing(move)}."
         if not self._scale.counts_lead and (other.lead or 0) - (move.lead or 0) >= _DECIDED_GAP:
