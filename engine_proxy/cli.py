@@ -17,6 +17,7 @@ from explain.errors import ExplainError, InputError
 COMMANDS = {
     "gtp": "stand between a Go GUI and its engine",
     "uci": "stand between a chess GUI and its engine",
+    "analysis": "stand between KaTrain, or a script, and KataGo's analysis engine",
     "study": "open a page on which to study games",
     "explain": "explain one move of a game record or a FEN",
     "review": "explain the mistakes, or every move, of game records",
@@ -27,6 +28,7 @@ COMMANDS = {
     "export": "write a network, or a PyTorch agent, as ONNX",
     "train": "train a network for the built-in agent",
 }
+_PROXIES = ("gtp", "uci", "analysis")
 _WITHOUT_ENGINE = ("match", "report", "export")
 
 
@@ -47,7 +49,7 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
     except ExplainError as error:
         print("engine-proxy:", " ".join(str(error).split()), file=sys.stderr)
         status = 2 if isinstance(error, InputError) else 1
-        if words[:1] in (["gtp"], ["uci"]):
+        if words and words[0] in _PROXIES:
             from engine_proxy.commands.proxy import front_for
             from engine_proxy.fronts.relay.failure import refuse_to_start
 
@@ -76,7 +78,7 @@ def _run(words: list[str]) -> int:
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if words[:1] == [name]:
-            command = import_module(f"engine_proxy.commands.{'proxy' if name in ('gtp', 'uci') else name}")
+            command = import_module(f"engine_proxy.commands.{'proxy' if name in _PROXIES else name}")
             command.add_arguments(subparser)
     arguments, extra = parser.parse_known_args(words[:split])
     if extra:

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import shlex
 import subprocess
 import sys
 import threading
@@ -128,3 +129,9 @@ class LastWords:
 def collect_rarely() -> None:
     """Importing Numba would otherwise set off a tenth of a second of fruitless collections, and so would some maps."""
     gc.set_threshold(50_000)
+
+
+def command_line(*words: str | Path) -> str:
+    """As it is typed into this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([str(word) for word in words])

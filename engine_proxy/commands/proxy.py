@@ -1,4 +1,4 @@
-"""`engine-proxy gtp` and `engine-proxy uci`"""
+"""`engine-proxy gtp`, `uci` and `analysis`"""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
@@ -6,6 +6,7 @@ from adapters.games.game import game_over
 from engine_proxy.commands.options import add_proxy_settings, read_settings
 from engine_proxy.config.locate import locate_player
 from engine_proxy.fronts.session import Front
+from explain.errors import InputError
 
 
 def front_for(protocol: str) -> type[Front]:
@@ -14,6 +15,10 @@ def front_for(protocol: str) -> type[Front]:
         from engine_proxy.fronts.gtp.front import GtpFront
 
         return GtpFront
+    if protocol == "analysis":
+        from engine_proxy.fronts.analysis.front import AnalysisFront
+
+        return AnalysisFront
     from engine_proxy.fronts.uci.front import UciFront
 
     return UciFront
@@ -25,6 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    settings = read_settings(arguments, game_over(arguments.command, arguments.variant).name)
-    agent = locate_player(settings, game_over(arguments.command, settings.variant).name)
-    return front_for(arguments.command)(agent, settings).run()
+    if arguments.command == "analysis":
+        settings, game = read_settings(arguments), game_over("gtp").name
+        if not settings.engine:
+            raise InputError("give KataGo's command: engine-proxy analysis -- katago analysis -model NET -config CFG")
+        if settings.values == "search":
+            raise InputError("--values search needs an engine that speaks GTP")
+    else:
+        settings = read_settings(arguments, game_over(arguments.command, arguments.variant).name)
+        game = game_over(arguments.command, settings.variant).name
+    return front_for(arguments.command)(locate_player(settings, game), settings).run()

@@ -42,6 +42,9 @@ def run(arguments: Namespace) -> int:
             shown = next((name for name in names if name == defaults[game]), names[0])
             others = "; for another engine, use its launcher" if len(names) > 1 else ""
             print(f"\nTo use {shown} in a GUI{others}:", *steps(protocol, launchers[shown]), "", sep="\n")
+    for name in games:
+        if launcher := store.write_katrain_launcher(name):
+            print(f"To use {name} in KaTrain:", *steps("analysis", launcher), "", sep="\n")
     from engine_proxy.commands.install.rehearsal import rehearse  # A refusal need not wait for NumPy.
 
     sys.stdout.flush()

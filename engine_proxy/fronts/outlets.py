@@ -27,6 +27,8 @@ class Outlets:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.log: Log | None = None
         self.page: Page[Live] | None = None
+        self.unsettled: set[str] = set()
+        """The ids of the lines that we have left pending."""
         self.warn, self._last_failure = warn, ""
         self._writes: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         in_background(self._write_in_turn)
@@ -40,9 +42,12 @@ class Outlets:
             self._writes.put(lambda: import_module("filelock"))
 
     def owe(self, pending: Pending) -> None:
+        self.unsettled.add(pending.id)
         self._write_later(lambda log: log.write(pending.to_record()))
 
     def log_later(self, answer: Answer, game_id: str, owed: Pending | None) -> None:
+        if owed and answer.explanation.complete:
+            self.unsettled.discard(owed.id)
         if owed:
             self._write_later(lambda log: log.settle(owed, answer.explanation))
         else:

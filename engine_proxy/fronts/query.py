@@ -27,11 +27,6 @@ def describe_overlay(overlay: Query | None) -> str:
     return f"on: analysis now shows why the {overlay.target} move is played" if overlay else "off"
 
 
-def overlay_after(switch: Query) -> Query | None:
-    """What is asked of each analysed position after `explain on` or `explain off`."""
-    return Query(switch.target or "next", method=switch.method) if switch.switch == "on" else None
-
-
 def parse_query(words: Sequence[str]) -> Query:
     found: dict[str, Any] = {}
     remaining = iter(words)

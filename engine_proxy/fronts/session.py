@@ -17,11 +17,13 @@ from engine_proxy.fronts.relay.failure import reason_for
 from engine_proxy.fronts.relay.relay import Relay
 from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.subject import Asked, Choice, Situation
-from engine_proxy.service.jobs import Answer, Explain
+from engine_proxy.service.jobs import Answer, Explain, Glance, Opinion
+from engine_proxy.service.log import pending_notice
 from engine_proxy.service.pending import Pending
 from engine_proxy.service.service import Service
 from engine_proxy.service.subject import Subject
 from engine_proxy.service.worker_link import WorkerLink
+from explain.errors import ExplainError
 from explain.explanation import Explanation, Progress
 
 if TYPE_CHECKING:
@@ -62,6 +64,11 @@ class Session:
         self.outlets.flush(_LAST_WRITE_SECONDS)
         if parting:
             parting.join()
+
+    def switch_overlay(self, switch: Query) -> None:
+        """For `explain on` and `explain off`."""
+        self.overlay = Query(switch.target or "next", method=switch.method) if switch.switch == "on" else None
+        self.automatic.drop()
 
     def open_page(self) -> str:
         """Returns its address."""
@@ -124,6 +131,17 @@ class Session:
             return answer.explanation, [reason_for(error)]
         return answer.explanation, []
 
+    def opinion(self, history: History, stopped: Callable[[], bool]) -> Opinion:
+        """The playing engine's own, which a GUI may play and save. It says nothing if it cannot be had."""
+        agent = replace(self.agent, game=history.game)
+        try:
+            found = self._service.run(Glance(agent, history), stopped)
+            if found.is_a_surrogates:
+                return self._service.run(Glance(replace(agent, model=None), history), stopped)
+        except ExplainError:
+            return Opinion()
+        return found
+
     def warm_up(self, situation: Situation[History]) -> None:
         """Loads the evaluator before a map is wanted. Any failure will show again then."""
         job = self.job(Query("next"), situation)
@@ -157,6 +175,8 @@ class Front(Relay):
 
     def close(self) -> None:
         self.session.close()
+        if (log := self.session.outlets.log) and (count := len(self.session.outlets.unsettled)):
+            self.warn(pending_notice(log.path, count))
 
     def is_on_a_clock(self) -> bool:
         """Whether automatic work must wait."""

@@ -62,6 +62,8 @@ def resolve(query: Query, situation: Situation[History]) -> Subject:
             raise InputError("no move has been played")
         return Subject(history.at(history.ply - 1), history.move_at(history.ply - 1), "played")
     if target not in (None, "next"):
+        if query.colour not in (None, position.mover):
+            raise InputError(f"{position.mover} is to move, so {target:.20} cannot be explained for {query.colour}")
         return Subject(history, target, "user")
     if analysis and analysis.history.same_board(history) and analysis.history.position().mover == position.mover:
         return Subject(history, analysis.move, "analysis")

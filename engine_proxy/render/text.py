@@ -66,10 +66,10 @@ def headline(explanation: Explanation) -> list[str]:
     return [plain(line) for line in (*lines, *caveats(explanation))]
 
 
-def provenance(explanation: Explanation) -> list[str]:
-    """For a channel that draws only points: who evaluated them, if that is a surrogate or comes with a notice."""
-    evaluator = explanation.evaluator
-    lines = headline(explanation) if evaluator.kind == "surrogate" or evaluator.notice else []
+def caption(explanation: Explanation) -> list[str]:
+    """For a channel that draws only points: the move, and who evaluated it if that is a surrogate or has a notice."""
+    evaluator, lines = explanation.evaluator, headline(explanation)
+    lines = lines if evaluator.kind == "surrogate" or evaluator.notice else lines[:1]
     return [line for line in lines if not line.startswith("Incomplete")]
 
 

@@ -1,6 +1,7 @@
 """Does jobs in this process, and keeps their agent loaded from one to the next."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from adapters.agents.agent import Agent
@@ -16,18 +17,21 @@ class Desk:
     def __init__(self, own: PythonAgent | None = None) -> None:
         """`own` is an agent in Python, which takes the place of each job's engine and model."""
         self._own = None if own is None else as_evaluator(own)
-        self._open: tuple[Agent, Driver] | None = None
+        self._open: dict[Agent, Driver] = {}
 
     def do(self, job: Job[T], stopped: Callable[[], bool], on_progress: OnProgress | None, patient: bool = True) -> T:
         return job.do(lambda: self._driver(job.agent), stopped, on_progress)
 
     def close(self) -> None:
-        if self._open:
-            self._open[1].close()
-            self._open = None
+        while self._open:
+            self._open.popitem()[1].close()
 
     def _driver(self, agent: Agent) -> Driver:
-        if self._open is None or self._open[0] != agent:
-            self.close()
-            self._open = agent, open_driver(agent, self._own)
-        return self._open[1]
+        """An engine stays loaded beside its surrogate, since only the engine can give its own opinion."""
+        if agent not in self._open:
+            if replace(agent, model=None) not in self._open and not any(
+                replace(each, model=None) == agent for each in self._open
+            ):
+                self.close()
+            self._open[agent] = open_driver(agent, self._own)
+        return self._open[agent]

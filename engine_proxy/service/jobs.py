@@ -79,6 +79,33 @@ class Evaluate(NamedTuple):
         return driver().evaluator.info, [probe.result or Failure(probe.obstacle) for probe in probes]
 
 
+class Opinion(NamedTuple):
+    """What the agent makes of a position at first sight, for the side to move."""
+
+    move: str = "pass"
+    win: float | None = None
+    lead: float | None = None
+    empty_points: int = 0
+    is_a_surrogates: bool = False
+
+
+class Glance(NamedTuple):
+    agent: Agent
+    history: History
+    seconds: None = None
+
+    def do(
+        self, driver: Callable[[], "Driver"], stopped: Callable[[], bool], on_progress: OnProgress | None
+    ) -> Opinion:
+        if driver().evaluator.info.kind == "surrogate":
+            return Opinion(is_a_surrogates=True)
+        position = self.history.position()
+        if position.ending or not (found := driver().results([Request(position)], stopped)[0]):
+            return Opinion()
+        empty = "".join(position.describe()["board"]).count(".")
+        return Opinion(position.move_name(driver().best_move(position)), found.win, found.lead, empty)
+
+
 class Analyse(NamedTuple):
     """Grades every move of a game."""
 

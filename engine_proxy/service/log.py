@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from adapters.support.files import WESTERN, errors_about, open_text
+from adapters.support.processes import command_line
 from engine_proxy.service.pending import Pending
 from explain.errors import InputError
 from explain.explanation import Explanation
@@ -35,7 +36,8 @@ class Log:
 
     def append(self, explanation: Explanation, game_id: str, ply: int) -> None:
         asked = [game_id, ply, explanation.position, explanation.move, explanation.versus, explanation.method]
-        identity = hashlib.sha256(json.dumps([*asked, explanation.evaluator.name]).encode()).hexdigest()[:16]
+        judge = [explanation.evaluator.name, explanation.evaluator.settings, explanation.settings]
+        identity = hashlib.sha256(json.dumps([*asked, *judge]).encode()).hexdigest()[:16]
         self.write({"id": identity, "game_id": game_id, "ply": ply, **explanation.to_record()})
 
     def settle(self, pending: Pending, explanation: Explanation) -> None:
@@ -65,7 +67,21 @@ class Log:
 
 def read_log(path: str | Path) -> list[Line]:
     """The last record for each id, in the order of their first lines."""
-    return list({record["id"]: record for record in read_lines(Path(path))}.values())
+    records = list({record["id"]: record for record in read_lines(Path(path))}.values())
+    warn_of_pending(Path(path), sum(bool(record.get("pending")) for record in records))
+    return records
+
+
+def pending_notice(path: Path, count: int) -> str:
+    amount = "1 explanation is" if count == 1 else f"{count} explanations are"
+    return (
+        f"{amount} still pending. To complete the log, run: {command_line('engine-proxy', 'review', path, '--trust')}"
+    )
+
+
+def warn_of_pending(path: Path, count: int) -> None:
+    if count:
+        logging.getLogger(__name__).warning("%s", pending_notice(path, count))
 
 
 def read_lines(path: Path) -> Iterator[Line]:

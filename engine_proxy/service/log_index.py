@@ -58,6 +58,17 @@ class LogIndex:
         """Its finished lines: the one about the whole game, if there is one, and then those of its moves in order."""
         return self._lines("game = ? AND NOT pending ORDER BY ply, rowid", key)
 
+    def count_pending(self) -> int:
+        return int(self._select("count(*)", "pending").fetchone()[0])
+
+    def last_of(self, key: str) -> Line | None:
+        """The line of a game's latest move, finished or not."""
+        return next(self._lines("game = ? ORDER BY ply DESC, rowid DESC LIMIT 1", key), None)
+
+    def join(self, key: str, other: str) -> None:
+        """From now on, the other game's lines count as this one's."""
+        self._store.execute("UPDATE lines SET game = ? WHERE game = ?", (key, other))
+
     def close(self) -> None:
         self._store.close()
 

@@ -13,10 +13,11 @@ import msgspec
 from adapters.support.files import refuse_overwriting, save
 from engine_proxy.render.text import headline
 from engine_proxy.service.ids import digest
-from engine_proxy.service.log import Line, warn_of_damage
+from engine_proxy.service.log import Line, pending_notice, warn_of_damage, warn_of_pending
 from engine_proxy.service.log_index import LogIndex
 from engine_proxy.web.details import node_detail
 from engine_proxy.web.logged import heading_of, rebuilt
+from engine_proxy.web.opponents import join_opponents
 from engine_proxy.web.page import page_text
 from engine_proxy.web.tree import Game, Node
 from engine_proxy.web.views import game_entry, game_head, node_entry
@@ -32,9 +33,13 @@ def write_report(log: Path, out: Path) -> None:
             index.damaged.append(index.lines_read + 1)
         for number in index.damaged:
             warn_of_damage(log, number)
-        games = sorted(index.games(), key=lambda key: _number(index, key))
+        join_opponents(index)
+        games, pending = sorted(index.games(), key=lambda key: _number(index, key)), index.count_pending()
         if not games:
-            raise InputError(f"{log} holds no finished explanation")
+            raise InputError(
+                f"{log} holds no finished explanation" + f"; {pending_notice(log, pending)}" * bool(pending)
+            )
+        warn_of_pending(log, pending)
         entries, chunks = (_entry(index, key) for key in games), (_chunk(index, key) for key in games)
         save(out, (piece.encode(errors="replace") for piece in page_text(out.stem, "report", entries, chunks)))
 

@@ -45,7 +45,13 @@ def notable(record):
 
 
 def as_visits(record):
-    return {point: round(100 * score) for point, score in notable(record).items()}
+    """The move itself has the faintest mark."""
+    return {record["move"]: 1} | {point: round(100 * score) for point, score in notable(record).items()}
+
+
+def drawn(reply):
+    """The last map in a reply."""
+    return [line for line in reply.split("\n") if line.startswith("info ")][-1]
 
 
 def eventually(find):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from contextlib import closing
 
@@ -15,7 +16,7 @@ from engine_proxy.service.log import Log
 from engine_proxy.service.pending import Pending
 from engine_proxy.service.service import Service
 from tests.guis.readers import eventually, finished_records
-from tests.support.clients import Gtp, Uci
+from tests.support.clients import Gtp, Uci, run_proxy
 from tests.support.logs import pending_records
 
 
@@ -94,3 +95,33 @@ def test_a_time_budget_ends_a_request(gnugo_command):
     with Gtp.proxy(gnugo_command, "--seconds", "0.3") as gtp:
         gtp.do("boardsize 19", "play b Q16")
         assert gtp.explain("last")["complete"] is False
+
+
+def test_two_proxies_on_a_clock_say_what_is_pending_and_make_one_game(stockfish, tmp_path, caplog):
+    log = tmp_path / "log.jsonl"
+    flags = ["--every-move", "--log", log, "--method", "iyer", "--depth", 1, "--processes", 1]
+    with Uci.proxy([stockfish], *flags) as white, Uci.proxy([stockfish], *flags) as black:
+        for opening in (["e2e4", "e7e5"], ["d2d4", "d7d5"]):
+            for player in (white, black):
+                player.send("ucinewgame")
+            for player in (white, black, white, black, white):
+                opening.append(player.search(f"startpos moves {' '.join(opening)}", "wtime 200 btime 200"))
+        white.send("quit"), black.send("quit")
+        white.finish(), black.finish()
+    pending = sum("pending" in record for record in read_log(log))
+    said = [
+        int(re.search(r"(\d+) explanation.* pending.*--trust", " ".join(each.errors))[1]) for each in (white, black)
+    ]
+    assert sum(said) == pending and f"{pending} explanations are still pending" in caplog.text
+    assert "--trust" in run_proxy("report", log).stderr
+    assert run_proxy("review", log, "--trust").returncode == 0
+    assert run_proxy("report", log).stderr == ""
+    assert log.with_suffix(".html").read_text(encoding="utf-8").count('<script type="text/plain" id="game-') == 2
+
+
+def test_other_settings_get_another_id(small_network, tmp_path):
+    log = tmp_path / "log.jsonl"
+    (source := tmp_path / "game.sgf").write_text("(;SZ[5];B[cc])")
+    for values in ("policy", "lookahead", "policy"):
+        run_proxy("explain", source, "--move", "C4", "--model", small_network, "--values", values, "--log", log)
+    assert [record["evaluator"]["settings"]["values"] for record in read_log(log)] == ["policy", "lookahead"]

@@ -55,7 +55,12 @@ def test_lizzie_sees_scores_as_priors_and_keeps_the_real_analysis(katago_command
         line = lizzie.priors_until(expected, 1)
         real = [entry for entry in entries(line).values() if "utility" in entry]
         added = [entry for entry in entries(line).values() if "utility" not in entry]
-        assert real and added and {entry["visits"] for entry in added} == {"0"}
+        assert len(real) == 1 and added and {entry["visits"] for entry in added} == {"0"}
+        whole = entries(lizzie.seen[-2])  # Lizzie keeps this one, which has more visits.
+        assert all("utility" in entry for entry in whole.values()) and next(iter(whole)) == real[0]["move"]
+        assert entries(line).keys() == {*expected, real[0]["move"]}
+        lizzie.burst("explain off")
+        assert all("utility" in entry for _ in range(3) for entry in entries(lizzie.until("info")[-1]).values())
         assert len([float(word) for word in line.partition(" ownership ")[2].split()]) == 81
         start = len(lizzie.seen)
         lizzie.burst("name", "explain b", "name")
@@ -73,12 +78,25 @@ def test_lizzie_starts_and_draws_with_gnu_go_and_is_told_of_a_surrogate(gnugo_co
         start = len(lizzie.seen)
         lizzie.burst("lz-analyze 10", "undo", "lz-analyze 10", STONES[-1], "lz-analyze 10")
         line = lizzie.priors_until(expected, 10_000)
-        assert {entry["winrate"] for entry in entries(line).values()} == {"5000"}
         assert any("surrogate" in line for line in lizzie.seen[start:])
-        lizzie.burst("name")
+        first = next(iter(entries(line).values()))
+        assert lizzie.burst("estimate_score").split()[1][2:] == f"{abs(float(first['scoreLead'])):.1f}"
+        assert (first["order"], first["move"]) == ("0", lizzie.burst("reg_genmove b").split()[1])
         headers = [line.split()[0] for line in lizzie.seen if line.startswith(("=", "?"))]
         assert headers == [f"={number}" for number in range(1, lizzie.number + 1)]
         assert lizzie.seen.count("") == lizzie.number - 1
+
+
+@pytest.mark.parametrize("gui", ["lizzie", "lizzieyzy"])
+def test_gnu_gos_own_move_comes_first_in_both_lizzies(gnugo, shared, gui):
+    with Gtp.proxy([gnugo, "--mode", "gtp"], "--gui", gui, "--overlay") as client:
+        client.do(f"loadsgf {shared / 'data/games/cgos-406844.sgf'} 42")
+        client.send("lz-analyze 10")
+        lines = [entries(client.until("info")[-1]) for _ in range(6)]
+        client.send("name")
+        client.reply(), client.reply()
+        assert {next(iter(line)) for line in lines} == {client.do("reg_genmove w")}
+        assert gui == "lizzie" or all(len(line) == 1 for line in lines)
 
 
 def shown_in(rows, scale):
@@ -105,7 +123,7 @@ def test_lizzieyzy_heat_map_key(katago_command):
 
         # Its own analysis keeps real visits, although it names a colour as Sabaki does.
         yzy.send("kata-analyze B 10")
-        assert " utility " in yzy.until("info")[-1]
+        assert all("utility" in entry for _ in range(8) for entry in entries(yzy.until("info")[-1]).values())
         yzy.send("stop", "play B F7", "kata-raw-nn 0", "play W C3")
         *_, stale, _ = [yzy.reply().splitlines() for _ in range(5)]
         assert not shown_in(stale[first : first + 9], 1)
@@ -125,7 +143,9 @@ def test_gogui_analyze_commands_live_graphics_and_interruption(katago_command):
         drawn = {line.split()[0]: line.split()[1:] for line in reply[2:].splitlines()}
         labels = dict(zip(drawn["LABEL"][::2], map(int, drawn["LABEL"][1::2]), strict=True))
         assert labels == {point: round(100 * score) for point, score in notable(gogui.explain("F7")).items()}
-        assert drawn["CIRCLE"] == ["F7"] and drawn["TEXT"][:3] == ["Why", "Black", "F7"]
+        assert drawn["CIRCLE"] == ["F7"] and drawn["TEXT"][:3] == ["Why", "Black", "F7:"]
+        status = gogui.do("explain gfx F7 method advantage").splitlines()[-1]
+        assert status.startswith(f"TEXT Why Black F7: {gogui.explain('F7 method advantage')['reasons'][1]}")
 
         gogui.errors.clear()
         assert gogui.do("explain last").startswith("Why White D7")

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from adapters.agents.agent import Agent
 from adapters.games.game import GAMES, game_named
+from adapters.support.processes import command_line
 from engine_proxy.commands.install.finder import detect_game
-from engine_proxy.commands.install.steps import command_line
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
 from engine_proxy.service.desk import Desk

@@ -1,18 +1,22 @@
 """What to enter in each GUI."""
 
-import shlex
-import subprocess
-import sys
 from pathlib import Path
+
+from adapters.support.processes import command_line
 
 _STEPS = {
     "gtp": {
-        "Sabaki": "Engines > Manage Engines > Add. Path: {path}\n"
+        "Sabaki": "Engines > Show Engines Sidebar, then its Attach Engine button > Manage Engines > Add.\n"
+        "Path: {path}\n"
         "Attach it and press F4. Type `explain b` in the console, or `explain on` to follow the game.",
         "Lizzie": "Settings > Engine: {command} --gui lizzie --overlay\nPress B for the map.",
         "LizzieYzy": "Settings > Engines > Command: {command} --overlay\nPress H for the map.",
         "GoGui": "Program > New Program. Command: {command}\nPress F8, and run Explain Next Move.",
         "Any GUI": "Add --view to the command, for a page in the browser that follows the game.",
+    },
+    "analysis": {
+        "KaTrain": "General settings (F8) > Path to KataGo executable: {path}\n"
+        "Press T and then space for the map. The words are on the page that opens in your browser.",
     },
     "uci": {
         "En Croissant": "Engines > Add New > Local. Binary: {path}\nTick Explain Live Page in the engine's settings.",
@@ -22,11 +26,6 @@ _STEPS = {
         "Tick Explain Live Page; or tick Explain Every Move, and name a file in Explain Log.",
     },
 }
-
-
-def command_line(*words: str | Path) -> str:
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([str(word) for word in words])
 
 
 def steps(protocol: str, launcher: Path) -> list[str]:

@@ -10,8 +10,10 @@ from typing import Any
 import tomlkit
 from distlib.scripts import ScriptMaker
 
+from adapters.agents.networks.command_line import is_program
 from adapters.games.game import game_named
 from adapters.support.files import is_file, write_atomically
+from adapters.support.processes import EngineCommand
 from engine_proxy.config.home import defaults_file, engine_config, home_folder
 from engine_proxy.config.settings import load_settings
 from explain.errors import InputError
@@ -72,10 +74,22 @@ def store_default(game: str, name: str) -> None:
 
 
 def write_launcher(name: str, game: str) -> Path:
-    """A program that needs no arguments: an `.exe` on Windows, and elsewhere a script."""
+    """A program that needs no arguments."""
+    return _write_launcher(name, [game_named(game).protocol, "--config", str(engine_config(name))])
+
+
+def write_katrain_launcher(name: str) -> Path | None:
+    """For a stored KataGo. KaTrain adds the rest of the command, with its own network and config."""
+    words = load_settings(engine_config(name)).engine
+    if not words or not is_program(EngineCommand(tuple(words), Path()), "katago"):
+        return None
+    return _write_launcher(f"{name}-katrain", ["analysis", "--overlay", "--view", "--", words[0]])
+
+
+def _write_launcher(name: str, words: list[str]) -> Path:
+    """An `.exe` on Windows, and elsewhere a script."""
     maker = ScriptMaker(None, str(home_folder() / "launchers"))
     maker.clobber, maker.set_mode, maker.variants = True, True, {""}
-    words = [game_named(game).protocol, "--config", str(engine_config(name))]
     maker.script_template = _LAUNCHER.format(words=ascii(words)).replace("%", "%%")
     try:
         return Path(maker.make(f"explain-{name} = engine_proxy.cli:main")[0])

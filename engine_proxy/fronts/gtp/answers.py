@@ -13,12 +13,12 @@ from engine_proxy.fronts.gtp.follower import GtpFollower
 from engine_proxy.fronts.gtp.info import Outlook
 from engine_proxy.fronts.gtp.lines import Command, reply, reply_start
 from engine_proxy.fronts.gtp.mirror import ANALYSIS_COMMANDS
-from engine_proxy.fronts.query import Query, describe_overlay, overlay_after, parse_query
+from engine_proxy.fronts.query import Query, describe_overlay, parse_query
 from engine_proxy.fronts.relay.failure import reason_for
 from engine_proxy.fronts.relay.streams import Client, decoded, encoded
 from engine_proxy.fronts.session import Session
 from engine_proxy.fronts.subject import Situation
-from engine_proxy.render.text import headline, plain, provenance, reasons, text_lines
+from engine_proxy.render.text import caption, headline, plain, reasons, text_lines
 from engine_proxy.service.log import as_json
 from explain.errors import ExplainError
 from explain.explanation import Explanation
@@ -53,8 +53,7 @@ class OwnCommand:
         self._talk.ask([])  # Even a refusal must wait for the replies before it.
         query = parse_query(self._command.arguments)
         if query.switch:
-            self._session.overlay = overlay_after(query)
-            self._session.automatic.drop()
+            self._session.switch_overlay(query)
             if self._session.overlay:
                 with suppress(ExplainError):
                     self._session.warm_up(self._talk.situation())
@@ -70,7 +69,8 @@ class OwnCommand:
             self._draw_live(explanation)
             time.sleep(gogui.SHELL_SECONDS)
             return self._text(explanation)
-        if query.colour and not self._follower.gui.is_a_lizzie:  # Lizzie would store the line as the engine's analysis.
+        # Sabaki draws the reply to any command with an argument. Lizzie would store it as the engine's analysis.
+        if self._follower.gui.name == "sabaki" or (query.colour and not self._follower.gui.is_a_lizzie):
             return self._for_sabaki(query, situation)
         return self._text(self._explanation(query, situation))
 
@@ -100,7 +100,7 @@ class OwnCommand:
     def heatmap(self) -> list[str]:
         situation = self._talk.situation()
         history, explanation = situation.history, self._heat(situation)
-        outlook = self._outlook(situation, explanation, history.to_move)
+        outlook = self._outlook(situation, history.to_move, self._follower.is_behind)
         return lizzieyzy.heatmap_reply(explanation, history.width, history.height, outlook)
 
     def _heat(self, situation: Situation[GoHistory]) -> Explanation | None:
@@ -113,34 +113,33 @@ class OwnCommand:
         except ExplainError as error:
             self._client.tell(str(error))
             return None
-        for text in provenance(explanation):
+        for text in caption(explanation):
             self._client.tell(text)
         return None if self._follower.is_behind() else explanation
 
     def _for_sabaki(self, query: Query, situation: Situation[GoHistory]) -> list[str]:
-        """Partial maps are drawn as they come, after the first line of the text."""
-
-        def heat_line(explanation: Explanation) -> str:
-            outlook = self._outlook(situation, explanation, sabaki.perspective(self._command.arguments))
-            return sabaki.heat_line(explanation, outlook, decimal=False)
+        """Maps are drawn as they come, after the first line of the text. The reasons come last, where they are seen."""
+        arguments, is_over = self._command.arguments, self._interrupted.is_set
+        outlook = self._outlook(situation, sabaki.perspective(arguments), is_over) if arguments else None
 
         def draw(explanation: Explanation) -> None:
-            start = b"" if self._has_started else reply_start(self._command, headline(explanation)[:1])
-            self._has_started = True
-            self._client.write(start + encoded([heat_line(explanation)]))
+            if outlook and not is_over():  # Or Sabaki would save the winrate on the node that it has moved to.
+                start = b"" if self._has_started else reply_start(self._command, headline(explanation)[:1])
+                self._has_started = True
+                self._client.write(start + encoded([sabaki.heat_line(explanation, outlook, decimal=False)]))
 
-        explanation = self._explanation(query, situation, draw)
-        return [*self._text(explanation), heat_line(explanation)]
+        draw(explanation := self._explanation(query, situation, draw))
+        first, *notes = headline(explanation)
+        return [first, *sabaki.console_lines([*notes, *self._warned(), *reasons(explanation)])]
 
-    def _outlook(self, situation: Situation[GoHistory], explanation: Explanation | None, colour: str) -> Outlook:
-        """From the engine's analysis of the board as it stands, if there is any."""
+    def _outlook(self, situation: Situation[GoHistory], colour: str, stopped: Callable[[], bool]) -> Outlook:
+        """Of the board as it stands, whichever move is explained: from the engine's analysis, if there is any."""
+        history = situation.history
         analysed = cast(GoHistory, situation.analysis.history) if situation.analysis else None
-        if analysed and situation.history.same_board(analysed):
-            outlook, side = Outlook.read(decoded(self._talk.mirror.analysis_line)), str(analysed.to_move)
-        elif explanation:
-            outlook, side = Outlook.assessed(explanation), explanation.position["to_move"]
+        if analysed and history.same_board(analysed):
+            outlook, side = Outlook.read(decoded(self._talk.mirror.analysis_line)), analysed.to_move
         else:
-            return Outlook()
+            outlook, side = Outlook.of(self._session.opinion(history, stopped)), history.to_move
         return outlook if side == colour else outlook.reversed()
 
     def _explanation(
@@ -153,7 +152,10 @@ class OwnCommand:
         return explanation
 
     def _text(self, explanation: Explanation) -> list[str]:
-        return [*text_lines(explanation), *(f"Warning: {plain(text)}" for text in self._warnings)]
+        return [*text_lines(explanation), *self._warned()]
+
+    def _warned(self) -> list[str]:
+        return [f"Warning: {plain(text)}" for text in self._warnings]
 
     def _draw_live(self, explanation: Explanation) -> None:
         self._client.write_error(gogui.live_graphics(explanation))

@@ -12,15 +12,15 @@ from engine_proxy.fronts.automatic import KEPT_MAPS, Task
 from engine_proxy.fronts.gtp import lizzie, sabaki
 from engine_proxy.fronts.gtp.engine_view import QUESTIONS, read_view
 from engine_proxy.fronts.gtp.guis import Gui
-from engine_proxy.fronts.gtp.info import Outlook, top_move
+from engine_proxy.fronts.gtp.info import Outlook, entry, top_move
 from engine_proxy.fronts.gtp.lines import Command, Exchange, reply_start
 from engine_proxy.fronts.gtp.mirror import CHANGES, DECISIONS, MOVES, GtpMirror
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.relay.streams import Client, decoded, encoded
 from engine_proxy.fronts.session import Session
 from engine_proxy.fronts.subject import Choice, Situation
-from engine_proxy.render.text import plain, provenance
-from engine_proxy.service.jobs import Answer
+from engine_proxy.render.text import caption, plain, reasons
+from engine_proxy.service.jobs import Answer, Opinion
 from explain.errors import InputError
 from explain.explanation import Explanation
 
@@ -49,7 +49,9 @@ class _Analysis:
         self._session, self._client, self._command = follower.session, follower.client, command
         self._draws_visits, self._game_number = follower.gui.draws_visits(command), follower.mirror.game_number
         self._query = self._session.overlay or Query("next")
-        self._draws = supplied or self._session.overlay is not None
+        # LizzieYzy would list and save whatever a line holds. It asks for its map with other commands.
+        self._draws = (supplied or self._session.overlay is not None) and follower.gui.name != "lizzieyzy"
+        self._maps = self._draws or self._session.outlets.page is not None
         self._situation: Situation[History] | None = None
         self._map: Explanation | None = None
         self._failed = False
@@ -57,12 +59,18 @@ class _Analysis:
 
     def start(self, situation: Situation[History]) -> None:
         self._situation = situation
+        if self.supplied and self.visit.real is None:
+            in_background(lambda: self._supply(situation))
+            return
+        self.draw()
         history, move = situation.history, self.visit.move if self._query.target == "next" else None
-        heard = (self.visit.real,) if self.visit.real and not self._command.is_restricted else ()
+        is_heard = self.visit.real and not (self.supplied or self._command.is_restricted)
+        heard = (self.visit.real,) if self.visit.real and is_heard else ()
         asked = Situation(history, analysis=Choice(history, move, heard) if move else None, diagram=situation.diagram)
         task = self._session.task(self._query, asked, self._game_number, drawn=True)
         task.on_map, task.on_end = self._on_map, self.fail
-        self._session.automatic.want(task)
+        if self._maps:
+            self._session.automatic.want(task)
 
     def fail(self, reason: str | None) -> None:
         """The engine's own analysis comes back."""
@@ -79,21 +87,27 @@ class _Analysis:
         self._follow_top_move(top_move(self.visit.real))
 
     def draw(self) -> None:
-        if line := self._line():
+        if (self.supplied or self._map) and (line := self._line()):
             self._write([line])
+
+    def _supply(self, situation: Situation[History]) -> None:
+        """The engine has no analysis, so its own move and estimate stand for one."""
+        opinion = self._session.opinion(situation.history, self.closed.is_set)
+        with self._session.automatic.lock:
+            if not self.closed.is_set():
+                self.visit.real, self.visit.move = _line_of(opinion), None if opinion == Opinion() else opinion.move
+                self.start(situation)
 
     def _line(self) -> str | None:
         real, decimal = self.visit.real, self._command.name.startswith("kata")
-        visits = self._draws_visits
-        if self._map and (self.supplied or (real is None and visits and self._knows_the_winrate(self._map))):
-            outlook = Outlook.assessed(self._map)
-            outlook = outlook if self._query.target == "next" else outlook.reversed()
-            return sabaki.heat_line(self._map, outlook, decimal=decimal)
-        if self.supplied:
-            return lizzie.STARTING_LINE if self._failed and not visits else None
-        if real is None or self._failed:
+        if real is None and self._map and self._draws_visits and self._knows_the_winrate(self._map):
+            found = self._map.assessment
+            return sabaki.heat_line(self._map, Outlook(found["win"] or 0, found.get("lead")), decimal=decimal)
+        if real is None:  # Lizzie shows no board until it has had a line of analysis.
+            return _line_of(Opinion()) if self.supplied and self._failed and not self._draws_visits else None
+        if self._failed or not self._draws:
             return real
-        return (sabaki.redraw if visits else lizzie.redraw)(self._map, real, decimal=decimal)
+        return (sabaki.redraw if self._draws_visits else lizzie.redraw)(self._map, real, decimal=decimal)
 
     def _knows_the_winrate(self, explanation: Explanation) -> bool:
         """Until a slow engine reports, the network that it searches with can speak for this very position."""
@@ -102,14 +116,17 @@ class _Analysis:
         return is_own and self._query.target == "next" and explanation.assessment.get("win") is not None
 
     def _write(self, lines: list[str]) -> None:
-        if self._draws and not self.closed.is_set():
+        if (self._draws or self.supplied) and not self.closed.is_set():
             self._client.write(encoded(lines))
 
     def _on_map(self, answer: Answer) -> None:
-        if self._map is None:
-            self._write([f"explain: {text}" for text in provenance(answer.explanation)])
-        self._map, self._failed = answer.explanation, False
+        found, earlier = answer.explanation, self._map
+        self._map, self._failed = found, False
+        if self._draws and (earlier is None or earlier.move != found.move):
+            self._write([f"explain: {text}" for text in caption(found)])
         self.draw()
+        if self._draws and self._draws_visits and answer.final:
+            self._write(sabaki.console_lines(reasons(found)))
 
     def _follow_top_move(self, move: str | None) -> None:
         if move != self._top[0]:
@@ -121,6 +138,10 @@ class _Analysis:
         if has_settled and move != (self.visit.move or self._map.move) and self._situation and not self._failed:
             self.visit.move = move
             self.start(self._situation)
+
+
+def _line_of(opinion: Opinion) -> str:
+    return entry(opinion.move, 1, 0.0, 0, Outlook.of(opinion), decimal=False)
 
 
 class GtpFollower:

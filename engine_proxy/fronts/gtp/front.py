@@ -18,10 +18,12 @@ from engine_proxy.fronts.gtp.follower import GtpFollower
 from engine_proxy.fronts.gtp.guis import Gui
 from engine_proxy.fronts.gtp.lines import Command, Exchange, Replies, parse_command, reply, reply_start
 from engine_proxy.fronts.gtp.mirror import ANALYSIS_COMMANDS, CHANGES, MOVES, RESIZES, SILENT_MOVES, GtpMirror
+from engine_proxy.fronts.query import parse_query
+from engine_proxy.fronts.relay.streams import encoded
 from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.session import Front
 from engine_proxy.render.text import plain
-from explain.errors import ExplainError
+from explain.errors import ExplainError, InputError
 
 _QUICK_COMMANDS = ("name", "version", "protocol_version", "list_commands", "known_command", "play", "komi", *QUESTIONS)
 _CLOCK_COMMANDS = ("time_settings", "kgs-time_settings", "kata-time_settings", "time_left")
@@ -40,6 +42,8 @@ class GtpFront(Front):
         """The latest ones about the board, for as long as their answers on size, komi and rules hold."""
         self._has_clock = self._may_have_stones = False
         self._engine_name = ""
+        self._analysis: Command | None = None
+        """The client's latest command but for `explain`, if it started an analysis."""
         if self.session.overlay:  # A large network loads while the engine does.
             self.session.warm_up(self.mirror.situation(EngineView()))
 
@@ -53,11 +57,15 @@ class GtpFront(Front):
             self.gate.interrupt()
         elif command := parse_command(line):
             self.gui.hear(command)
+            if command.name == "protocol_version" and self.gui.name == "sabaki":  # That is how it interrupts.
+                self.gate.interrupt()
             self._follower.changes_heard += command.name in CHANGES
         self.gate.submit(line)
 
     def on_command(self, line: bytes, interrupted: threading.Event) -> None:
         command = parse_command(line)
+        if command and (resumed := self._resumed_analysis(command)):
+            command, line = resumed, encoded([" ".join([resumed.id, resumed.name, *resumed.arguments]).strip()])
         exchange = Exchange(command) if command else None
         self._follower.before_line(exchange)
         if exchange is None:
@@ -113,6 +121,17 @@ class GtpFront(Front):
             _refused(exchange.command, message) for exchange in self._replies.awaited.copy() if not exchange.hidden
         )
         return b"".join([b"\n" if current and not current.hidden else b"", *refusals])
+
+    def _resumed_analysis(self, command: Command) -> Command | None:
+        """Lizzie does not restart its analysis after a typed command, so `explain on` and `off` are answered by it."""
+        if command.name != "explain":
+            self._analysis = command if command.name in ANALYSIS_COMMANDS else None
+        elif self._analysis and self.gui.is_a_lizzie:
+            with suppress(InputError):
+                if (query := parse_query(command.arguments)).switch:
+                    self.session.switch_overlay(query)
+                    return self._analysis._replace(id=command.id)
+        return None
 
     def _handler(self, command: Command) -> Callable[[OwnCommand], list[str]] | None:
         if command.name == "known_command" and command.arguments == ["lz-analyze"]:

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable
 
 from engine_proxy.fronts.relay.streams import encoded
-from engine_proxy.render.colours import point_colour
-from engine_proxy.render.selection import notable_points
-from engine_proxy.render.text import headline, percent
+from engine_proxy.render.colours import blend
+from engine_proxy.render.selection import notable_points, strength
+from engine_proxy.render.text import headline, percent, plain, reasons
 from explain.explanation import Explanation
 
 SHELL_SECONDS = 0.3
 """Live graphics count only while a command runs, so those of a typed `explain` must arrive well before its reply."""
 
+_COLOURS = {"for": "#e00000", "against": "#0050e0", "open": "#00a050", "threat": "#8010c0"}
+"""Its wood would hide orange, and anything pale."""
 _OURS = (
     "gfx/Explain Next Move/explain gfx next",
     "gfx/Explain Last Move/explain gfx last",
@@ -39,13 +41,23 @@ def analyze_commands(own: Iterable[str], engine_commands: Collection[str]) -> li
 
 def graphics(explanation: Explanation) -> list[str]:
     points = notable_points(explanation)
-    lines = [f"COLOR {point_colour(explanation, point)} {point}" for point in points]
+    lines = [
+        f"COLOR {blend('#ffffff', _COLOURS[explanation.role(point)], (1 + strength(explanation, point)) / 2)} {point}"
+        for point in points
+    ]
     if points:
         lines.append("LABEL " + " ".join(f"{point} {percent(explanation, point)}" for point in points))
     if explanation.move != "pass":
         lines.append(f"CIRCLE {explanation.move}")
-    first, *rest = headline(explanation)
-    return [*lines, " ".join([f"TEXT {first}.", *rest])]
+    return [*lines, f"TEXT {_status(explanation)}"]
+
+
+def _status(explanation: Explanation) -> str:
+    """The bar is one line, so what the move does comes before the verdict, and the details last."""
+    (first, *notes), told = headline(explanation), reasons(explanation) if explanation.complete else []
+    story = list(map(plain, explanation.assessment.get("story", ())))
+    whose = " A surrogate's view." * (explanation.evaluator.kind == "surrogate")
+    return " ".join([f"{first.partition(' (')[0]}:{whose}", *sorted(told, key=lambda text: text not in story), *notes])
 
 
 def live_graphics(explanation: Explanation) -> bytes:

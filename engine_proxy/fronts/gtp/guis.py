@@ -6,6 +6,7 @@ from engine_proxy.fronts.query import COLOURS
 _GREETINGS: dict[tuple[tuple[str, str], ...], str] = {
     (("1", "name"), ("2", "version"), ("3", "boardsize")): "lizzie",
     (("", "name"), ("", "version"), ("", "list_commands")): "lizzieyzy",
+    (("", "name"), ("", "version"), ("", "protocol_version")): "sabaki",
 }
 _GREETING_LENGTH = 3
 

@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple, Self
 
-from explain.explanation import Explanation
+from engine_proxy.service.jobs import Opinion
 
 _TRAILING_BLOCKS = re.compile(r" (?=(?:rootInfo|ownership|ownershipStdev) )")
 _NUMBER = r"(-?\d+(?:\.\d*)?(?:e-?\d{1,3})?)"
@@ -31,14 +31,10 @@ class Outlook(NamedTuple):
         return cls(min(winrate, 1.0), max(map(float, _LEAD.findall(moves)), default=None))
 
     @classmethod
-    def assessed(cls, explanation: Explanation) -> Self:
-        """For the side that makes the explained move. A surrogate's opinion must not be saved as the engine's."""
-        if explanation.evaluator.kind == "surrogate":
-            return cls()
-        win, lead = explanation.assessment.get("win"), explanation.assessment.get("lead")
+    def of(cls, opinion: Opinion) -> Self:
+        win, lead = opinion.win, opinion.lead
         if win is None and lead is not None:  # GNU Go only counts. A lead is the surer the fewer points are left.
-            empty = sum(row.count(".") for row in explanation.position["board"])
-            win = (1 + math.tanh(lead / math.sqrt(1 + empty))) / 2
+            win = (1 + math.tanh(lead / math.sqrt(1 + opinion.empty_points))) / 2
         return cls(0.5 if win is None else win, lead)
 
     def reversed(self) -> Self:

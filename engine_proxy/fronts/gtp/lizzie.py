@@ -1,4 +1,4 @@
-"""Lizzie's policy view: the engine's own analysis line, with scores for priors and unvisited entries added."""
+"""Lizzie's policy view, which draws the latest line. Its candidates come from the line with the most visits."""
 
 import re
 
@@ -9,25 +9,17 @@ from explain.explanation import Explanation
 _PRIOR = re.compile(r"(?<= prior )\S+")
 _LEELA_ZERO_MINOR_VERSION = re.compile(r"[^. ]*\.(\d{1,9})(?:[. ]|$)")
 
-STARTING_LINE = entry("pass", 1, 0.0, 0, Outlook(), decimal=False)
-"""Lizzie shows no board until it has had a line of analysis."""
-
 
 def redraw(explanation: Explanation | None, real: str, *, decimal: bool) -> str:
-    if explanation is None:
-        return real
+    """The engine's own line, and then one with just its best move and the points that matter."""
     moves, blocks = split_line(real)
-    unlisted = dict.fromkeys(notable_points(explanation))
-    entries = []
-    for text in moves.split("info move ")[1:]:
-        point = text.partition(" ")[0].upper()
-        unlisted.pop(point, None)
-        prior = share(strength(explanation, point), decimal=decimal)
-        entries.append("info move " + _PRIOR.sub(prior, text.rstrip()))
-    outlook = Outlook.read(real)
-    for point in unlisted:
+    if explanation is None or not (candidates := moves.split("info move ")[1:]):
+        return real
+    best, outlook = candidates[0].partition(" ")[0].upper(), Outlook.read(real)
+    entries = ["info move " + _PRIOR.sub(share(strength(explanation, best), decimal=decimal), candidates[0].rstrip())]
+    for point in (point for point in notable_points(explanation) if point != best):
         entries.append(entry(point, 0, strength(explanation, point), len(entries), outlook, decimal=decimal))
-    return " ".join([*entries, blocks]).rstrip()
+    return f"{real}\n{' '.join([*entries, blocks]).rstrip()}"
 
 
 def acceptable_version(version: str) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from adapters.agents.agent import Agent
 from adapters.games.game import game_named
 from engine_proxy.config.settings import Settings
-from engine_proxy.fronts.query import Query, describe_overlay, overlay_after, parse_query
+from engine_proxy.fronts.query import Query, describe_overlay, parse_query
 from engine_proxy.fronts.relay.failure import log_error, reason_for
 from engine_proxy.fronts.relay.streams import decoded, encoded
 from engine_proxy.fronts.relay.watchdog import Debt
@@ -151,7 +151,7 @@ class UciFront(Front):
         if snapshot:
             self.gate.close_during(lambda: self._explain(agent, query, snapshot, game_number, interrupted))
             return
-        self.session.overlay = overlay_after(query)
+        self.session.switch_overlay(query)
         self._voice.reply([describe_overlay(self.session.overlay)])
         self._follower.restart()
 

@@ -3,7 +3,7 @@
 from adapters.games.chess.history import ChessHistory
 from adapters.games.go.history import GoHistory
 from engine_proxy.fronts.gtp.lines import parse_command
-from engine_proxy.fronts.query import overlay_after, parse_query
+from engine_proxy.fronts.query import describe_overlay, parse_query
 from engine_proxy.fronts.relay.streams import decoded
 from engine_proxy.fronts.subject import Choice, Situation, resolve
 from explain.methods import METHODS
@@ -32,7 +32,7 @@ def case(dice):
     line = as_line(dice, "explain " + sometimes_spoilt(dice, " ".join(dice.sample(phrases, dice.randrange(5))), 0.5))
     query = parse_query(parse_command(line).arguments if before.game == "go" else decoded(line).split()[1:])
     if query.switch:
-        overlay_after(query)
+        describe_overlay(query)
         return
     choices = [dice.choice([None, Choice(before, decided)]) for _ in range(2)]
     subject = resolve(query, Situation(dice.choice([before, before.then(decided)]), *choices))
