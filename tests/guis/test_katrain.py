@@ -79,8 +79,8 @@ def test_the_map_is_only_in_partial_results_of_a_continuous_analysis(engine, tmp
             return {name: shade for name, shade in zip(names, result["ownership"], strict=True) if abs(shade) > 0.001}
 
         katrain.send(json.dumps(GAME | CONTINUOUS | {"id": "on"}))
-        shown = eventually(lambda: marks(last := json.loads(katrain.line())).keys() == expected.keys() and last)
-        assert 0 not in shown["ownership"]
+        shown = eventually(lambda: marks(last := json.loads(katrain.line())).keys() >= expected.keys() and last)
+        assert 0 not in shown["ownership"] and marks(shown).keys() <= record["measured"].keys()
         assert all((shade < 0) == (stones[name] == "X") for name, shade in marks(shown).items() if stones[name] != ".")
         url = next(line for line in katrain.errors if "live page" in line).split()[-1]
         eventually(lambda: "C5" in fetch(url + "state"))

@@ -16,7 +16,7 @@ _STEPS = {
     },
     "analysis": {
         "KaTrain": "General settings (F8) > Path to KataGo executable: {path}\n"
-        "Press T and then space for the map. The words are on the page that opens in your browser.",
+        "Tick Expected Territory, and press space for the map. The words are on the page that opens.",
     },
     "uci": {
         "En Croissant": "Engines > Add New > Local. Binary: {path}\nTick Explain Live Page in the engine's settings.",

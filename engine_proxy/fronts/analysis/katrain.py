@@ -5,8 +5,9 @@ import time
 
 from engine_proxy.fronts.analysis.messages import Asking, Result, situation
 from engine_proxy.fronts.session import Session
-from engine_proxy.render.selection import notable_points, strength
+from engine_proxy.render.selection import strength
 from engine_proxy.service.jobs import Answer
+from explain.evidence import NOTABLE
 from explain.explanation import Explanation
 
 _CONTINUOUS_VISITS = 10_000_000
@@ -77,9 +78,9 @@ class Overlay:
 
 def _shades(explanation: Explanation) -> list[float]:
     """A stone is marked only by the other colour's sign. Empty points are dark if they must stay so, else light."""
-    notable, shades = set(notable_points(explanation)), []
+    shades = []
     for point, content in (cell for row in explanation.rows() for cell in row):
-        if point in notable:
+        if strength(explanation, point) >= NOTABLE:
             is_light = content == "X" or explanation.role(point) == "threat"
             shades.append(strength(explanation, point) * (-1 if is_light else 1))
         else:
