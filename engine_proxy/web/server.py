@@ -29,6 +29,8 @@ class Page(Generic[R]):
             self._socket = socket.create_server((HOST, port))
         except (OSError, OverflowError) as error:
             raise InputError(f"cannot serve the page on port {port}: {error}") from error
+        # Connections inherit this. Without it, each reply's body waits 40 ms for its header to be acknowledged.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}/"
         self.revision = 0
         self.closing = threading.Event()
