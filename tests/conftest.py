@@ -1,12 +1,15 @@
 """Finds real engines and shared data. A test that lacks one skips on a user's machine, and fails in CI."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 import engine_proxy
 from tests.support import resources
+
+collect_ignore = [] if sys.platform == "win32" else ["systems/test_windows.py"]  # `.ci/wine` runs those.
 
 
 def required(found, what):

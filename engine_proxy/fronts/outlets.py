@@ -42,16 +42,22 @@ class Outlets:
             self._writes.put(lambda: import_module("filelock"))
 
     def owe(self, pending: Pending) -> None:
-        self.unsettled.add(pending.id)
-        self._write_later(lambda log: log.write(pending.to_record()))
+        def write(log: Log) -> None:
+            log.write(pending.to_record())
+            self.unsettled.add(pending.id)
+
+        self._write_later(write)
 
     def log_later(self, answer: Answer, game_id: str, owed: Pending | None) -> None:
-        if owed and answer.explanation.complete:
-            self.unsettled.discard(owed.id)
-        if owed:
-            self._write_later(lambda log: log.settle(owed, answer.explanation))
-        else:
-            self._write_later(lambda log: log.append(answer.explanation, game_id, answer.ply))
+        def write(log: Log) -> None:
+            if not owed:
+                log.append(answer.explanation, game_id, answer.ply)
+                return
+            log.settle(owed, answer.explanation)
+            if answer.explanation.complete:
+                self.unsettled.discard(owed.id)
+
+        self._write_later(write)
 
     def flush(self, seconds: float = _FLUSH_SECONDS) -> None:
         """Waits for the lines so far, but not for a disk that has stalled."""

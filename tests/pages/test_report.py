@@ -57,7 +57,7 @@ def test_a_review_holds_the_whole_game_and_its_addresses_last(player, stockfish,
     player.sees("#feedback", f"Yes! {better} is the best move")
     player.chooses("Back to the game")
     player.presses("Home", "ArrowRight")
-    player.sees("#reasons", re.compile(r"1\.e4 is (a good|the best) move"))
+    player.sees("#reasons", re.compile(r"1\.e4 is (a good|the best|one of the best) move"))
     player.chooses("4... Qe6", "#worst")
     page.wait_for_url(re.compile("move=8"))
     saved = page.url

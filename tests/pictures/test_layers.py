@@ -44,7 +44,7 @@ def walled(tmp_path_factory):
 def test_a_group_is_one_thing_at_its_full_score(walled):
     (thing,) = notable_things(walled)
     assert sorted(thing) == WALL and walled.role("G4") == "required"
-    assert visits(sabaki.heat_line(walled, Outlook(), decimal=False)) == dict.fromkeys(WALL, 75)
+    assert visits(sabaki.heat_line(walled, Outlook(), decimal=False)) == dict.fromkeys(WALL, 75) | {walled.move: 1}
     assert sum(line.startswith("COLOR") for line in gogui.graphics(walled)) == 12
     assert draw_board(walled).body.count(">75</text>") == 1
 

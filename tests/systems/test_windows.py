@@ -12,7 +12,6 @@ import pytest
 
 from tests.support.clients import PROXY, Gtp, Uci, run_proxy
 
-pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="it needs Windows, or .ci/wine")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BUILTIN = [sys.executable, "-m", "engine_proxy.builtin"]
 SMALL = ["--visits", "2", "--effort", "quick"]
