@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 import psutil
-import pytest
 
 from tests.support.clients import PROXY, Gtp, Uci, run_proxy
 
