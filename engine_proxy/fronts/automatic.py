@@ -14,6 +14,7 @@ from engine_proxy.service.service import Service
 from explain.explanation import Progress
 
 KEPT_MAPS = 128
+_SETTLING_SECONDS = 1.0
 
 
 def _ignore(*_: object) -> None:
@@ -33,6 +34,20 @@ class Task:
     on_map: Callable[[Answer], None] = _ignore
     on_end: Callable[[str | None], None] = _ignore
     """Called once, however the task ends, with the reason if it failed."""
+
+
+@dataclass
+class TopMove:
+    """An analysis must keep a new top move for a while before that one is explained in place of the earlier."""
+
+    move: str | None = None
+    since: float = 0.0
+
+    def has_settled_on(self, move: str | None) -> bool:
+        """Must be told the top move of every report."""
+        if move != self.move:
+            self.move, self.since = move, time.monotonic()
+        return time.monotonic() - self.since >= _SETTLING_SECONDS
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """KaTrain's territory view. It shows the partial results of a continuous analysis, and keeps only the final one."""
 
 import json
-import time
 
 from engine_proxy.fronts.analysis.messages import Asking, Result, situation
+from engine_proxy.fronts.automatic import TopMove
 from engine_proxy.fronts.session import Session
 from engine_proxy.render.selection import strength
 from engine_proxy.service.jobs import Answer
@@ -12,7 +12,6 @@ from explain.explanation import Explanation
 
 _CONTINUOUS_VISITS = 10_000_000
 _PLAYED_PRIORITIES = range(1000, 10_000)
-_SETTLING_SECONDS = 1.0
 _NOTHING = 0.001
 """KaTrain cannot draw a 0 under a black stone."""
 
@@ -44,7 +43,7 @@ class Overlay:
         self._map: Explanation | None = None
         self._has_failed = False
         self._explained: str | None = None
-        self._top: tuple[str | None, float] = None, 0.0
+        self._top = TopMove()
 
     def redrawn(self, result: Result, line: bytes) -> bytes:
         """Blank until the map comes, since real ownership would pass for one. If the map fails, it comes back."""
@@ -56,11 +55,8 @@ class Overlay:
         return json.dumps(fields | {"ownership": shades}, separators=(",", ":")).encode() + b"\n"
 
     def _follow(self, result: Result) -> None:
-        """Another top move is explained once the search has kept to it for a while."""
         query, move = self._session.overlay, result.top_move
-        if move != self._top[0]:
-            self._top = move, time.monotonic()
-        has_settled = self._map and time.monotonic() - self._top[1] >= _SETTLING_SECONDS
+        has_settled = self._top.has_settled_on(move) and self._map
         if query and move not in (None, self._explained) and (has_settled or not self._explained):
             self._explained, asked = move, situation(self.asking, result, self._point_of_view)
             task = self._session.task(query, asked, game_number(self.asking), drawn=True)

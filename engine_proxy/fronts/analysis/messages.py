@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -15,7 +14,7 @@ from engine_proxy.fronts.query import COLOURS, Query
 from engine_proxy.fronts.subject import Choice, Situation
 from explain.errors import InputError
 from explain.methods import check_method
-from explain.position import Colour
+from explain.position import Colour, opponent
 
 _PAIR = re.compile(r"\((\d{1,3}), *(\d{1,3})\)")
 
@@ -46,16 +45,16 @@ class Asking(msgspec.Struct, rename="camel"):
         rules = parse_rules(self.rules if isinstance(self.rules, str) else json.dumps(self.rules))
         if self.white_handicap_bonus is not None:
             rules = rules.with_rule("whiteHandicapBonus", self.white_handicap_bonus)
-        komi = 6.5 if rules.scoring == "territory" else 7.0 if rules.button else 7.5
+        usual_komi = 6.5 if rules.scoring == "territory" else 7.0 if rules.button else 7.5
+        komi = usual_komi if self.komi is None else self.komi
         stones = self._moves(self.initial_stones)
         black, white = (tuple(each.point for each in stones if each.colour == side) for side in ("black", "white"))
         is_handicap = len(black) > 1 and not white
         first = _colour(self.initial_player or (self.moves[0][0] if self.moves else "w" if is_handicap else "b"))
         steps = (Setup(black, white, ()),) if stones else ()
-        history = GoHistory(self.board_x_size, self.board_y_size, komi, rules, steps, first)
         played = self._moves(self.moves[:turn])
-        mover: Colour = first if not played else "white" if played[-1].colour == "black" else "black"
-        return replace(history, komi=komi if self.komi is None else self.komi, steps=(*steps, *played), to_move=mover)
+        mover = opponent(played[-1].colour) if played else first
+        return GoHistory(self.board_x_size, self.board_y_size, komi, rules, (*steps, *played), mover)
 
     def _moves(self, pairs: list[tuple[str, str]]) -> list[Move]:
         width, height = self.board_x_size, self.board_y_size

@@ -49,7 +49,7 @@ class Conversation:
         # The last reply must be one that cannot go on after an empty line.
         numbered = [command._replace(id=str(next(self._own_ids))) for command in (*commands, Command("", "name", []))]
         exchanges = [Exchange(command, threading.Event()) for command in numbered]
-        self.send(exchanges, encoded([" ".join([number, name, *arguments]) for number, name, arguments in numbered]))
+        self.send(exchanges, encoded([command.text for command in numbered]))
         return exchanges
 
     def send(self, exchanges: list[Exchange], lines: bytes) -> None:

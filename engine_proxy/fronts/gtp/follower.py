@@ -1,14 +1,13 @@
 """Follows a game of Go with automatic explanations, and draws them in the client's analysis."""
 
 import threading
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from adapters.records.history import History
 from adapters.support.processes import in_background
-from engine_proxy.fronts.automatic import KEPT_MAPS, Task
+from engine_proxy.fronts.automatic import KEPT_MAPS, Task, TopMove
 from engine_proxy.fronts.gtp import lizzie, sabaki
 from engine_proxy.fronts.gtp.engine_view import QUESTIONS, read_view
 from engine_proxy.fronts.gtp.guis import Gui
@@ -24,8 +23,6 @@ from engine_proxy.service.jobs import Answer, Opinion
 from explain.errors import InputError
 from explain.explanation import Explanation
 
-_SETTLING_SECONDS = 1.0
-"""How long the analysis must keep a new top move before that one is explained in place of the earlier."""
 _SHORTEST_INTERVAL = 10
 """In hundredths of a second, between the lines of analysis that we supply."""
 
@@ -55,7 +52,7 @@ class _Analysis:
         self._situation: Situation[History] | None = None
         self._map: Explanation | None = None
         self._failed = False
-        self._top: tuple[str | None, float] = None, 0.0
+        self._top = TopMove()
 
     def start(self, situation: Situation[History]) -> None:
         self._situation = situation
@@ -64,8 +61,7 @@ class _Analysis:
             return
         self.draw()
         history, move = situation.history, self.visit.move if self._query.target == "next" else None
-        is_heard = self.visit.real and not (self.supplied or self._command.is_restricted)
-        heard = (self.visit.real,) if self.visit.real and is_heard else ()
+        heard = (self.visit.real,) if self.visit.real and not (self.supplied or self._command.is_restricted) else ()
         asked = Situation(history, analysis=Choice(history, move, heard) if move else None, diagram=situation.diagram)
         task = self._session.task(self._query, asked, self._game_number, drawn=True)
         task.on_map, task.on_end = self._on_map, self.fail
@@ -129,12 +125,10 @@ class _Analysis:
             self._write(sabaki.console_lines(reasons(found)))
 
     def _follow_top_move(self, move: str | None) -> None:
-        if move != self._top[0]:
-            self._top = move, time.monotonic()
+        has_settled = self._top.has_settled_on(move) or self.visit.move is None
         # Before the first map, a fresh start would throw away work on what is nearly always the same move.
         if move is None or self._map is None or self._query.target != "next" or self.closed.is_set():
             return
-        has_settled = self.visit.move is None or time.monotonic() - self._top[1] >= _SETTLING_SECONDS
         if has_settled and move != (self.visit.move or self._map.move) and self._situation and not self._failed:
             self.visit.move = move
             self.start(self._situation)

@@ -65,7 +65,7 @@ class GtpFront(Front):
     def on_command(self, line: bytes, interrupted: threading.Event) -> None:
         command = parse_command(line)
         if command and (resumed := self._resumed_analysis(command)):
-            command, line = resumed, encoded([" ".join([resumed.id, resumed.name, *resumed.arguments]).strip()])
+            command, line = resumed, encoded([resumed.text])
         exchange = Exchange(command) if command else None
         self._follower.before_line(exchange)
         if exchange is None:

@@ -22,6 +22,10 @@ class Command(NamedTuple):
     arguments: list[str]
 
     @property
+    def text(self) -> str:
+        return " ".join([self.id, self.name, *self.arguments]).strip()
+
+    @property
     def is_restricted(self) -> bool:
         """Whether an analysis is told to leave some moves out."""
         return not {"avoid", "allow"}.isdisjoint(self.arguments)

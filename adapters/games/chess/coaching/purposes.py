@@ -96,11 +96,8 @@ def _pressure(line: Line) -> Iterator[Remark]:
     before, move, after = line.boards[0], line.moves[0], line.boards[1]
     goal = move.to_square
     new = [square for square in motifs.targets(after, goal) if square not in before.attacks(move.from_square)]
-    new = (
-        []
-        if risk(after, goal) or after.is_pinned(line.side, goal)
-        else [square for square in new if not after.kings >> square & 1]
-    )
+    is_harmless = risk(after, goal) or after.is_pinned(line.side, goal)
+    new = [] if is_harmless else [square for square in new if not after.kings >> square & 1]
     new = [
         square for square in new if after.piece_type_at(square) != after.piece_type_at(goal) or worth(after, goal) == 1
     ]
