@@ -30,6 +30,8 @@ class Driver:
     ) -> None:
         """`analyst` searches on behalf of an evaluator that does not. `spare` starts another, which may be faster."""
         self.evaluator, self.analyst, self._spare = evaluator, analyst, spare
+        self.endgame: tuple[Callable[[Position], bool], Driver] | None = None
+        """The positions that the agent solves exactly, and what does so."""
         self._cache = ResultCache()
         self._gives_chances: bool | None = None
 
@@ -37,6 +39,10 @@ class Driver:
         if self.analyst:
             self.analyst.close()
         self.evaluator.close()
+
+    def suited_to(self, position: Position) -> "Driver":
+        """One of the two answers for a position and all its edits, since their values do not compare."""
+        return self.endgame[1] if self.endgame and self.endgame[0](position) else self
 
     def try_spare(self, speed: Callable[[], float], to_beat: float) -> float:
         """Keeps the faster of the two analysts, and gives its speed. The spare one is tried only once."""
@@ -68,6 +74,11 @@ class Driver:
 
     def search(self, requests: Sequence[Request], stopped: Callable[[], bool] = never) -> list[Option | None]:
         """For each request, the best of its moves, by the best means that this agent has."""
+        solved = {index for index, request in enumerate(requests) if self.suited_to(request.position) is not self}
+        if solved and self.endgame:
+            exact = iter(self.endgame[1].search([requests[index] for index in sorted(solved)], stopped))
+            rest = iter(self.search([each for index, each in enumerate(requests) if index not in solved], stopped))
+            return [next(exact if index in solved else rest) for index in range(len(requests))]
         if self.evaluator.searches:
             pairs = zip(requests, self.results(requests, stopped), strict=True)
             return [result and best_of(request, result) for request, result in pairs]
@@ -86,6 +97,8 @@ class Driver:
 
     def best_move(self, position: Position, history: Hashable = None, effort: float = 1.0) -> int:
         require_unfinished(position)
+        if (suited := self.suited_to(position)) is not self:
+            return suited.best_move(position)
         request = Request(position, None, 1, FIRST_EFFORT * effort, history)
         return int(np.nanargmax(self.evaluate(request if self.evaluator.searches else Request(position)).values))
 

@@ -9,6 +9,8 @@ from explain.evidence import Assessment, Evidence, Role
 
 FORMAT = 1
 NOT_REACHED = "not reached"
+PROVEN = "proven result"
+"""The unit of action values that are above 0 exactly for the moves that win."""
 SKIPPED = "left out of a quick map"
 
 

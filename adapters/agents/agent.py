@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
 
+from adapters.games.game import game_named
 from adapters.support.processes import EngineCommand
+from explain.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,5 +45,15 @@ class Agent(AgentSettings):
     notice: str | None = None
     """What every explanation by the model must say."""
 
+    @property
+    def is_shipped(self) -> bool:
+        """Whether the model is one of our own small networks."""
+        return self.notice is not None
+
     def with_options(self, options: tuple[tuple[str, str], ...]) -> Self:
         return replace(self, engine=replace(self.engine, options=options)) if self.engine else self
+
+
+def nothing_to_ask(game: str) -> InputError:
+    advice = game_named(game).advice or "give an engine or a model"
+    return InputError(f"there is nothing to explain {game} with: {advice}")

@@ -7,17 +7,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from adapters.agents.agent import Agent
+from adapters.agents.agent import Agent, nothing_to_ask
 from adapters.agents.engines.protocols import open_pool
 from adapters.agents.lookahead import Lookahead
 from adapters.agents.networks.discovery import find_network
 from adapters.agents.networks.katago.engine import find_profile
 from adapters.agents.search.analyst import Analyst
 from adapters.agents.search.evaluator import SearchEvaluator
+from adapters.agents.solving import Solver, is_solvable
 from adapters.agents.wrapper import Wrapper
+from adapters.games.game import game_named
 from explain.analysis import EFFORTS
 from explain.driver import Driver
-from explain.errors import EvaluatorError, InputError
+from explain.errors import EvaluatorError
 from explain.evaluation import Evaluator
 
 
@@ -26,12 +28,12 @@ def open_evaluator(agent: Agent, own: Evaluator | None = None) -> Evaluator:
     if own:
         return _with_values(agent, own, "the agent was given in Python")
     if agent.engine is None or agent.builtin:
-        if agent.model is None or (agent.notice and not agent.model.exists()):
-            raise InputError("there is nothing to explain with: give an engine or a model")
+        if agent.model is None or (agent.is_shipped and not agent.model.exists()):
+            raise nothing_to_ask(agent.game)
         return _network(agent, agent.model, True, "there is no engine, so the model plays by itself")
     if agent.values == "search":
         return _engine(agent, "a search by the engine was asked for")
-    named = find_network(agent.engine)
+    named = find_network(agent.engine) if game_named(agent.game).reads_networks else None
     if agent.model:
         if _same_content(agent.model, named):
             return _network(agent, agent.model, True, "the model that was named is the one that the engine loads")
@@ -57,7 +59,10 @@ def open_driver(agent: Agent, own: Evaluator | None = None) -> Driver:
     if bare.searches or "default_seconds" in bare.info.settings or not getattr(bare, "has_policy", True):
         return Driver(evaluator)
     is_engines_own = agent.engine and not (own or agent.builtin) and bare.info.kind == "network"
-    return Driver(evaluator, Driver(Analyst(bare)), partial(_engine_judge, agent) if is_engines_own else None)
+    driver = Driver(evaluator, Driver(Analyst(bare)), partial(_engine_judge, agent) if is_engines_own else None)
+    if agent.is_shipped and not own:  # Any other network is explained as it is.
+        driver.endgame = is_solvable, Driver(Solver())
+    return driver
 
 
 def _judge(pool: Evaluator) -> Driver:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 GAMES = (
     "go",
     "chess",
+    "nogo",
 )
 """Each is a folder here, whose `game.py` holds its `GAME`. The first game of each protocol is that one's default."""
 
@@ -45,6 +46,17 @@ class Game:
     """The programs that `setup` looks for, the best first."""
     drill: str = ""
     """Moves from the start. Explaining the last by the built-in agent runs all of the game's compiled code."""
+    advice: str = ""
+    """Which engine to get, if no network is built in."""
+    white: str = "White"
+    """What players call the side that records call `white`."""
+    mates: bool = True
+    """Whether a forced win is called a mate."""
+    reads_networks: bool = False
+    """Whether a network file that its engines load is one of this game, in a family that we know."""
+
+    def side(self, colour: str) -> str:
+        return self.white if colour == "white" else "Black"
 
     @property
     def name(self) -> str:
@@ -112,3 +124,8 @@ def game_over(protocol: str, variant: str | None = None) -> Game:
     if game.protocol != protocol:
         raise InputError(f"{game.name} is not played over {protocol.upper()}")
     return game
+
+
+def variant_of(name: str) -> str | None:
+    """The `variant` setting that a game needs: none, if it is its protocol's default."""
+    return None if game_over(game_named(name).protocol).name == name else name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from adapters.games.game import all_games, game_named
+from adapters.games.game import Game, all_games, game_named
 from adapters.records.formats import Format, Line, Record
 from adapters.records.history import History
 from adapters.records.original import Original, exact_codec
@@ -20,7 +20,7 @@ def read_games(
 ) -> Iterator[Record]:
     """The games of a file, read as they are asked for. Raises InputError if there are none, or past a limit."""
     formats = [kind for game in ([game_named(variant)] if variant else all_games()) for kind in game.formats]
-    if (kind := next((kind for kind in formats if kind.resembles(source)), None)) and not is_file(source):
+    if (kind := next((kind for kind in formats[::-1] if kind.resembles(source)), None)) and not is_file(source):
         yield Record(1, source.strip()[:120], Original(source.encode(errors="replace")), kind, line)
         return
     path, named = Path(source), encoding_named(encoding) if encoding else None
@@ -50,6 +50,10 @@ def _originals(path: Path, kind: Format, named: str | None) -> Iterator[Original
             preface = ""
 
 
+def game_of(record: Record) -> Game:
+    return next(game for game in all_games() if record.format in game.formats)
+
+
 def read_game(source: str, number: int = 1) -> History:
     """The main line of one game."""
     return read_record(source, number).history()
@@ -68,7 +72,7 @@ def read_record(
 
 
 def _format_of(path: Path, formats: list[Format]) -> Format:
-    """By the file's name and, where that leaves a choice, by its content."""
+    """By the file's name and, where that leaves a choice, by its content. A later game wins a tie."""
     named = [kind for kind in formats if kind.suffix == path.suffix.lower()]
     if len(named) == 1:
         return named[0]

@@ -2,12 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from adapters.records.formats import Heading
 from adapters.records.history import History
 from explain.errors import InputError
 from explain.position import Colour, Ending, Position, opponent
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Conditions(NamedTuple):
@@ -71,6 +75,14 @@ class Referee(ABC):
 
     def mating_move(self, position: Any) -> int | None:
         """A move that wins at once, if there is one."""
+        return None
+
+    def is_solvable(self, position: Any) -> bool:
+        """Whether `winning_moves` is quick, for the position and for each of its edits."""
+        return False
+
+    def winning_moves(self, position: Any) -> "NDArray[np.bool_] | None":
+        """By trying every line. None if there are too many."""
         return None
 
     def large_lead(self, position: Any) -> float:

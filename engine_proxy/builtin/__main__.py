@@ -34,9 +34,11 @@ def main() -> NoReturn:
 
     def open_model() -> "Evaluator":
         from adapters.agents.networks.evaluator import open_network
+        from adapters.agents.solving import Solving
 
         device, profile = arguments.device, arguments.profile
-        return open_network(model, game=game, device=device, kind="network", history=True, profile=profile)
+        network = open_network(model, game=game, device=device, kind="network", history=True, profile=profile)
+        return Solving(network, {}) if is_builtin_network(model) else network
 
     def warm_up() -> None:
         try:
@@ -60,7 +62,7 @@ def main() -> NoReturn:
 
 
 def _arguments() -> Namespace:
-    parser = ArgumentParser(prog="python -m engine_proxy.builtin", description="Plays Go or chess by any network.")
+    parser = ArgumentParser(prog="python -m engine_proxy.builtin", description="Plays by any network.")
     add = parser.add_argument
     add("protocol", choices=_ENGINES)
     add("--variant", metavar="NAME", help="the game, if not the protocol's usual one")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from adapters.games.game import GAMES, game_named, game_over
+from adapters.games.game import GAMES, game_named, variant_of
 from engine_proxy.commands.install import store
 from engine_proxy.commands.install.finder import detect_game, find_engines
 from engine_proxy.commands.install.steps import steps
@@ -80,8 +80,7 @@ def _store_found() -> dict[str, str]:
             if arguments is None:
                 print(f"{program} is installed, but its network was not found. Run: engine-proxy setup -- COMMAND\n")
                 continue
-            variant = None if game_over(game_named(game).protocol).name == game else game
-            store.store_engine(name, {"engine": [str(program), *arguments], "variant": variant})
+            store.store_engine(name, {"engine": [str(program), *arguments], "variant": variant_of(game)})
         if not read_defaults()[game]:
             store.store_default(game, name)
         games[name] = game

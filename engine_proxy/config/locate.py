@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from adapters.agents.agent import Agent, AgentSettings
+from adapters.agents.agent import Agent, AgentSettings, nothing_to_ask
 from adapters.support.files import is_file
 from adapters.support.processes import EngineCommand
 from engine_proxy.config.builtin_agent import (
-    NOTICE,
     builtin_engine,
     builtin_network,
+    builtin_notice,
     is_builtin_engine,
     is_builtin_network,
 )
@@ -53,13 +53,15 @@ def locate_agent(settings: Settings, game: str) -> Agent:
     elif builtin:
         model = model or builtin_network(game)
     shared = {item.name: getattr(settings, item.name) for item in fields(AgentSettings)}
-    notice = NOTICE if builtin and model and is_builtin_network(model) else None
+    notice = builtin_notice(game) if builtin and model and is_builtin_network(model) else None
     return Agent(game, engine, model, builtin, notice, **shared)
 
 
 def locate_player(settings: Settings, game: str) -> Agent:
     """An agent that has an engine to play its moves: the built-in one, if there is no other."""
     agent = locate_agent(settings, game)
+    if agent.is_shipped and not builtin_network(game).exists():
+        raise nothing_to_ask(game)
     return replace(agent, engine=agent.engine or builtin_engine(game, replace(settings, model=str(agent.model))))
 
 

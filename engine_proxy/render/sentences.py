@@ -50,7 +50,7 @@ def ground(explanation: Explanation, check: Check) -> str:
         return game_named(explanation.game).look.line(check["position"], moves, start)
 
     line, plies, outcome = check["move"]["line"], check["plies"], check["outcome"]
-    move, other = named(line[:1]), opponent(check["position"]["to_move"]).capitalize()
+    move, other = named(line[:1]), game_named(explanation.game).side(opponent(check["position"]["to_move"]))
     if outcome == "dropped":
         return f"{check['condition']}, the agent would choose {named(check['rival']['line'][:1])} instead."
     if outcome == "chosen":

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from adapters.games.game import game_named
 from engine_proxy.render.text import plain
 from explain.analysis import FAULTS
 
 
 def summary_lines(game: Mapping[str, Any]) -> list[str]:
     """From a game's line in a log. That of a match, or of release 0.1.0, has nothing to say."""
-    lines = [_player(colour, game.get(colour), summary) for colour, summary in game.get("summaries", {}).items()]
+    sides = game.get("summaries", {}).items()
+    lines = [_player(game_named(game["game"]).side(colour), game.get(colour), summary) for colour, summary in sides]
     if (share := game.get("effort_share", 1)) < 1:
         lines.append(
             f"{game['judge']} is slow on this machine, so its searches were cut to {share:.0%} of their usual size. "
@@ -18,10 +20,10 @@ def summary_lines(game: Mapping[str, Any]) -> list[str]:
     return list(map(plain, lines))
 
 
-def _player(colour: str, name: str | None, summary: Mapping[str, Any]) -> str:
+def _player(side: str, name: str | None, summary: Mapping[str, Any]) -> str:
     faults = [_counted(summary[grade], grade) for grade in FAULTS[::-1] if summary[grade]]
     moves = sum(summary[grade] for grade in ("best", "good", *FAULTS))
-    who = f"{colour.capitalize()} ({name})" if name and name.lower() not in ("?", colour) else colour.capitalize()
+    who = f"{side} ({name})" if name and name.lower() not in ("?", side.lower()) else side
     text = f"{who}: {', '.join(faults) or 'no mistakes'}; the best move in {summary['best']} of {moves}"
     if "lead_loss" in summary:
         return f"{text}; {summary['lead_loss']:.1f} points lost on an average move."

@@ -2,6 +2,7 @@
 
 import re
 
+from adapters.games.game import game_named
 from engine_proxy.render.selection import is_signed, strength
 from engine_proxy.render.sentences import caveats, ground, grounds, leaders, moves_named
 from engine_proxy.render.verdict import verdict
@@ -48,7 +49,7 @@ def text_lines(explanation: Explanation) -> list[str]:
 
 def headline(explanation: Explanation) -> list[str]:
     """Which move was explained and who evaluated it, with every caveat that a rendering must show."""
-    evaluator, mover = explanation.evaluator, explanation.position["to_move"].capitalize()
+    evaluator, mover = explanation.evaluator, game_named(explanation.game).side(explanation.position["to_move"])
     move, name = moves_named(explanation, explanation.move), evaluator.name
     # Only a file has a hash. Nothing is known of where an agent in Python works.
     is_code = evaluator.kind == "network" and "sha256" not in evaluator.settings

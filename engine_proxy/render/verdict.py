@@ -34,8 +34,9 @@ class _Words:
         self._analysis = Analysis.from_assessment(explanation.assessment, explanation.evaluator.temperature)
         self._move, self._other, self._scale = self._analysis.move, self._analysis.other, self._analysis.scale
         self._is_best = explanation.assessment["grade"] == "best"
-        self._position, self._look = explanation.position, game_named(explanation.game).look
-        self._mover, self._opponent = self._position["to_move"].title(), opponent(self._position["to_move"]).title()
+        game, self._position = game_named(explanation.game), explanation.position
+        self._mover, self._opponent = map(game.side, (self._position["to_move"], opponent(self._position["to_move"])))
+        self._look, (self._mate, self._mates) = game.look, ("mate", "mates") if game.mates else ("a win", "wins")
         self._subject = "Passing" if explanation.move == "pass" else self._name(self._move)
 
     def praise(self) -> str:
@@ -67,7 +68,8 @@ class _Words:
         assert other
         name, start = self._name(other), f"{self._subject} is a good move"
         if other.mate and other.mate > 0:
-            return f"{self._subject} keeps the win, though {name} mates {'sooner, ' * bool(move.mate)}in {other.mate}."
+            sooner = "sooner, " * bool(move.mate)
+            return f"{self._subject} keeps the win, though {name} {self._mates} {sooner}in {other.mate}."
         if move.mate:
             return f"{self._subject} changes little in a lost game, though {name} holds out longer."
         if self._is_lopsided():
@@ -91,9 +93,9 @@ class _Words:
         assert other
         name, start = self._name(other), f"{self._subject} is {'an' if grade == 'inaccuracy' else 'a'} {grade}"
         if (mate := decisive_mate(move, other)) and mate < 0:
-            return f"{start}: it allows mate in {-mate}, while after {name} {self._standing(other)}."
+            return f"{start}: it allows {self._mate} in {-mate}, while after {name} {self._standing(other)}."
         if mate:
-            return f"{start}: it misses mate in {mate} with {name}."
+            return f"{start}: it misses {self._mate} in {mate} with {name}."
         if points := self._points(move, other):
             return f"{start}: it loses {points} compared with {name}{self._chances(move, other)}."
         if not self._scale.counts_lead and self._standing(move) != self._standing(other):
@@ -115,7 +117,8 @@ class _Words:
         if points := self._points(worse, better):
             return f"{first} is {points} better than {second}{self._chances(better, worse)}."
         if mate := decisive_mate(worse, better):
-            return f"{first} is better than {second}, which {'misses' if mate > 0 else 'allows'} mate in {abs(mate)}."
+            verb = "misses" if mate > 0 else "allows"
+            return f"{first} is better than {second}, which {verb} {self._mate} in {abs(mate)}."
         gap = ""
         if not self._scale.counts_lead and self._standing(worse) != self._standing(better):
             gap = f", after which {self._standing(worse)}"
@@ -142,7 +145,7 @@ class _Words:
     def _standing(self, option: Option) -> str:
         """Such as "White is clearly better"."""
         if option.mate:
-            return f"{self._mover if option.mate > 0 else self._opponent} mates in {abs(option.mate)}"
+            return f"{self._mover if option.mate > 0 else self._opponent} {self._mates} in {abs(option.mate)}"
         if self._scale.counts_lead and option.lead is not None:
             leader = self._mover if option.lead > 0 else self._opponent
             is_close = abs(option.lead) < _NAMED_POINTS

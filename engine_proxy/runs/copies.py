@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.games.game import all_games
-from adapters.games.reading import read_games
+from adapters.games.reading import game_of, read_games
 from adapters.records.formats import Record
 from adapters.records.history import History
 from adapters.records.markup import Note
@@ -60,7 +60,7 @@ class Copies:
             with suppress(InputError):  # The review reports it.
                 for record in self.records(source):
                     heading, is_any_read = record.heading(), True
-                    if selection.colours(heading._asdict()):
+                    if selection.colours(heading._asdict() | {"game": game_of(record).name}):
                         return
                     names.update(filter(None, (heading.white, heading.black)))
         if is_any_read:

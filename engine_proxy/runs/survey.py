@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from adapters.games.game import game_named
 from adapters.records.formats import Record
 from adapters.records.history import History
 from engine_proxy.runs.explaining import Judge
@@ -43,6 +44,7 @@ class Selection:
 
     def colours(self, game: Line) -> list[str]:
         wanted = (self.player or "").casefold()
+        wanted = "white" if "game" in game and wanted == game_named(game["game"]).white.casefold() else wanted
         if named := [colour for colour in ("black", "white") if wanted in ("", colour, colour[0])]:
             return named
         return [colour for colour in ("black", "white") if (game[colour] or "").casefold() == wanted]

@@ -33,7 +33,7 @@ def explain(
     history, position, effort = subject.history, subject.history.position(), EFFORTS[settings.effort]
     require_unfinished(position)
     move, other = (None if name is None else position.parse_move(name) for name in (subject.move, versus))
-    driver, is_judged = load(), settings.method in COMPARING_METHODS
+    driver, is_judged = load().suited_to(position), settings.method in COMPARING_METHODS
     choice = driver.best_move(position, history, effort) if move is None else move
     question = Question(
         position,

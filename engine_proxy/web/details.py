@@ -149,6 +149,7 @@ def _counterfactuals(node: Node, explanation: Explanation) -> dict[str, Any]:
         edits_by_point(node.step.position, explanation.move, explanation),
         Layout(explanation.game, position),
     )
+    mover = game_named(explanation.game).side(position["to_move"])
     points: list[list[object]] = []
     marks = {"": ""}
     for point, told in zip(point_names(position), chain(*evidence(explanation)), strict=True):
@@ -163,6 +164,6 @@ def _counterfactuals(node: Node, explanation: Explanation) -> dict[str, Any]:
             if explanation.versus and "check" not in found and explanation.evaluator.kind == "engine"
             else "play"
         )
-        outcome = f"{position['to_move'].capitalize()} would {verb} {look.line(edited, [best])}." if best else ""
+        outcome = f"{mover} would {verb} {look.line(edited, [best])}." if best else ""
         points.append([told, changes(cells(position), cells(edited)), edit.condition, outcome, best])
     return {"points": points, "marks": marks}

@@ -17,7 +17,7 @@ def page_text(title: str, mode: str, games: Iterable[dict[str, Any]] = (), chunk
         title=title,
         setup={"mode": mode, "games": list(games)},
         kinds=GAMES,
-        looks=[game.look for game in all_games()],
+        looks=dict.fromkeys(game.look for game in all_games()),
         font=FONT,
         chunks=chunks,
     )

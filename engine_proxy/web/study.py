@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from adapters.games.game import all_games, game_named
+from adapters.games.reading import game_of
 from adapters.records.formats import Record
 from adapters.records.history import History
 from adapters.records.text import check_limit
@@ -57,8 +58,7 @@ class Study(Room):
             title = f"{name}, game {record.number}" if listed[1:] else name
             identities.append(identity := digest(record.text)[:8])
             self._records[identity] = replace(record, label=title)
-            kind = next(game.name for game in all_games() if record.format in game.formats)
-            self._entries.setdefault(identity, game_entry(identity, title, record.heading(), kind))
+            self._entries.setdefault(identity, game_entry(identity, title, record.heading(), game_of(record).name))
         for identity in identities:
             try:
                 return self.game(identity)

@@ -83,7 +83,8 @@ def condition(position: Position, board: str, to_move: Colour) -> str:
         if old != new
     ]
     told = told if len(told) <= _NAMED_CHANGES else [f"with {len(told)} points changed"]
-    words = ", ".join([*told, *([f"with {to_move.capitalize()} to move"] if to_move != position.mover else [])])
+    turn = [f"with {game_named(position.game).side(to_move)} to move"] if to_move != position.mover else []
+    words = ", ".join([*told, *turn])
     return words[:1].upper() + words[1:]
 
 
@@ -96,7 +97,7 @@ def answer(asked: Supposition, move: str, analysis: Analysis, judge: EvaluatorIn
         if option and option.line[0] == asked.expected and analysis.scale.severity(option, analysis.best) < 0.5:
             best = option
     lines.add("Its line", best.line)
-    told = [f"{position.mover.capitalize()} would play {game.look.line(described, best.line[:1])}."]
+    told = [f"{game.side(position.mover)} would play {game.look.line(described, best.line[:1])}."]
     if analysis.move.line[0] == move != best.line[0]:
         lines.add("The move", analysis.move.line)
         shown = analysis._replace(versus=None, other=best if best is not analysis.best else analysis.other)

@@ -86,7 +86,7 @@ def _cost(node: Node) -> str:
     by_chance = analysis.scale.severity(*(option._replace(lead=None, mate=None) for option in (own, best)))
     is_by_chance = by_chance >= analysis.severity
     if decisive_mate(own, best) and not is_by_chance:
-        return "mate"
+        return "mate" if game_named(node.history.game).mates else "game"
     if own.win is not None and best.win is not None and is_by_chance:
         return f"\u2212{round(100 * best.win) - round(100 * own.win)}%"
     lead = analysis.loss("lead") if analysis.scale.counts_lead else None
@@ -100,7 +100,8 @@ def _summary(game: Game, moves: list[Node]) -> list[str]:
     graded = [(node.step.position.mover, analysis) for node in moves if node.step and (analysis := node.analysis)]
     colours = dict.fromkeys(colour for colour, _ in graded)
     summaries = {colour: summary_of([found for mover, found in graded if mover == colour]) for colour in colours}
-    return summary_lines({**game.line, **game.heading._asdict(), "summaries": summaries})
+    facts = {"game": game.root.history.game, "summaries": summaries}
+    return summary_lines({**game.line, **game.heading._asdict(), **facts})
 
 
 def _look(game: Game) -> dict[str, Any]:
@@ -116,6 +117,7 @@ def _look(game: Game) -> dict[str, Any]:
         "cell": CELL,
         "edge": layouts[0].edge,
         "first": kind.first,
+        "sides": {colour: kind.side(colour) for colour in ("black", "white")},
         "slides": len(POINT.findall(kind.opening.split()[0])) > 1,
         "leadUnit": game.root.position.lead_unit if Scale(game.root.position.lead_unit).counts_lead else "",
         "credit": kind.look.credit,

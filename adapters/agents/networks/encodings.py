@@ -4,10 +4,12 @@ from adapters.agents.networks.encoding import Encoding
 from adapters.agents.networks.katago.encoding import KATAGO_ENCODINGS
 from adapters.agents.networks.lc0.encoding import LC0_ENCODINGS
 from adapters.agents.networks.leela_zero.encoding import AlphaGoZeroEncoding, LeelaZeroEncoding
+from adapters.agents.networks.nogo_encoding import NoGoEncoding
 
 ENCODINGS: dict[str, Encoding] = {
     "alphago-zero": AlphaGoZeroEncoding(),
     "leela-zero": LeelaZeroEncoding(),
+    "nogo": NoGoEncoding(),
     **KATAGO_ENCODINGS,
     **LC0_ENCODINGS,
 }

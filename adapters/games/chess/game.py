@@ -8,6 +8,7 @@ GAME = Game(
     protocol="uci",
     first="white",
     opening="e2e4 e7e5 g1f3 d7d6 f1c4 c8g4",
+    reads_networks=True,
     engines={
         "stockfish": [],
         "lc0": [],

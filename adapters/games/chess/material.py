@@ -4,6 +4,8 @@ from collections import Counter
 
 import chess
 
+from adapters.games.wording import listed
+
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100, None: 0}
 _MINORS = (chess.KNIGHT, chess.BISHOP)
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -80,10 +82,6 @@ def man(board: chess.Board, square: chess.Square) -> str:
     """Such as "the rook on d1". A king needs no square."""
     kind = kind_words(board, square)
     return "the king" if kind == "king" else f"the {kind} on {chess.square_name(square)}"
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def spoils_words(won: Counter[chess.PieceType], lost: Counter[chess.PieceType]) -> str:

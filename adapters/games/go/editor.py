@@ -16,10 +16,12 @@ class GoEditor(Editor):
 
     def history(self, position: Mapping[str, Any]) -> GoHistory:
         """The komi makes up for the prisoners and the handicap, which a bare board does not show."""
-        cells = "".join(position["board"])
-        stones = Setup(*(tuple(index for index, cell in enumerate(cells) if cell == man) for man in "XO"))
-        history = replace(self.beginning(position), steps=(stones,), to_move=position["to_move"])
+        history = replace(self.beginning(position), steps=(self.stones(position),), to_move=position["to_move"])
         return replace(history, komi=history.komi + position["bonus"] - history.position().terms.bonus)
+
+    def stones(self, position: Mapping[str, Any]) -> Setup:
+        cells = "".join(position["board"])
+        return Setup(*(tuple(index for index, cell in enumerate(cells) if cell == man) for man in "XO"))
 
     def beginning(self, position: Mapping[str, Any]) -> GoHistory:
         rows, rules = position["board"], Rules(**position["rules"])

@@ -37,6 +37,7 @@ GAME = Game(
     first="black",
     opening="Q16 D4 Q3 D16 R5 C14",
     drill="K10 K11 L11 A1 J11",  # An atari, so that a ladder is read.
+    reads_networks=True,
     # Pachi is left out: Debian's `pachi` is an arcade game.
     engines={"katago": _katago_arguments, "leelaz": _leela_zero_arguments, "gnugo": ["--mode", "gtp"]},
 )

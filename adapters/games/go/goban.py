@@ -14,6 +14,7 @@ from adapters.games.go.rules import Rules
 from adapters.games.go.state import Past, Terms, Turn
 from adapters.games.go.steps import Move, Setup
 from adapters.games.go.stones import Grid
+from adapters.support.files import errors_about
 from explain.errors import InputError
 from explain.position import Colour, Ending, opponent
 
@@ -28,8 +29,6 @@ class Goban:
     __slots__ = ("_bans", "_legal", "ko", "past", "stones", "terms")
 
     game, lead_unit = "go", "points"
-    ending: Ending | None = None
-    """Engines play on after two passes. `past.finished` tells where the rules would stop."""
 
     def __init__(
         self, terms: Terms, stones: bytes, ko: int, bans: tuple[int, ...] | None, past: Past = _NO_PAST
@@ -64,12 +63,18 @@ class Goban:
             if step.point < terms.grid.size and position.stones[step.point] != EMPTY:
                 name = position.move_name(step.point)
                 raise InputError(f"move {number} ({step.colour} {name}) is on an occupied point")
-            position = position.play(step.point)
+            with errors_about(f"move {number}"):
+                position = position.play(step.point)
         yield position._with_mover(to_move)
 
     @property
     def mover(self) -> Colour:
         return self.terms.mover
+
+    @property
+    def ending(self) -> Ending | None:
+        """Engines play on after two passes. `past.finished` tells where the rules would stop."""
+        return None
 
     @property
     def key(self) -> Hashable:

@@ -24,6 +24,8 @@ class GoHistory:
     steps: tuple[Move | Setup, ...] = ()
     to_move: Colour = "black"
     game = "go"
+    is_scored = True
+    """Whether the komi and the rules matter."""
 
     @property
     def ply(self) -> int:

@@ -20,7 +20,7 @@ _JUDGEMENTS = {"!": ("TE", "1"), "?!": ("DO", ""), "?": ("BM", "1"), "??": ("BM"
 
 def annotate_sgf(text: str, notes: Mapping[int, Note]) -> str:
     """Marks and their sentences go on the node before the move; its judgement goes on the move."""
-    history = parse_sgf(text)
+    history = parse_sgf(text, is_scored=False)
     if (root := next(tree_of(text).main_line())).mover:
         text = _with_bare_root(text, root, root.mover)
     places = _places(text)

@@ -47,10 +47,7 @@ class GoReferee(Referee):
         return max(15, position.stones.count(EMPTY) // 3)
 
     def set_up(self, usual: GoHistory, opening: GoHistory | None, conditions: Conditions) -> History:
-        size = usual.width if conditions.size is None else conditions.size
-        history = opening or replace(usual, width=size, height=size)
-        if conditions.size and (history.width, history.height) != (size, size):
-            raise InputError(f"its board is {history.width}x{history.height}, and the match's {size}x{size}")
+        history = sized(usual, opening, conditions.size)
         if (rules := parse_rules(conditions.rules or _DEFAULT_RULES)) not in _RULE_NAMES:
             raise InputError(f"a match can be scored only under these rules: {', '.join(sorted(_RULE_NAMES.values()))}")
         return replace(history, rules=rules, komi=history.komi if conditions.komi is None else conditions.komi)
@@ -59,35 +56,49 @@ class GoReferee(Referee):
         return conclude(sitting)
 
     def result(self, outcome: Outcome) -> str:
-        if outcome.winner is None:
-            return "0"
-        how = _REASONS.get(outcome.termination, "F") if outcome.margin is None else f"{outcome.margin:g}"
-        return f"{outcome.winner[0].upper()}+{how}"
+        return sgf_result(outcome, None if outcome.margin is None else f"{outcome.margin:g}")
 
     def write(self, history: GoHistory, heading: Heading, outcome: Outcome, number: int) -> str:
-        width, height = history.width, history.height
+        terms = {"KM": f"{history.komi:g}", "RU": _RULE_NAMES[history.rules], "RO": number}
+        return write_sgf(history, heading, outcome, terms)
 
-        def points(indices: tuple[int, ...]) -> list[str]:
-            return [ascii_lowercase[i % width] + ascii_lowercase[i // width] for i in indices]
 
-        root = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": width if width == height else f"{width}:{height}"}
-        root |= {"KM": f"{history.komi:g}", "RU": _RULE_NAMES[history.rules], "DT": date.today(), "RO": number}
-        root |= {"PB": heading.black, "PW": heading.white, "RE": heading.result}
-        root["GC"] = outcome.detail or outcome.termination
-        nodes = [{name: [str(value)] for name, value in root.items()}]
-        for step in history.steps:
-            if isinstance(step, Move):
-                nodes.append({step.colour[0].upper(): points((step.point,)) if step.point < width * height else [""]})
-                continue
-            if len(nodes) > 1:
-                nodes.append({})
-            nodes[-1] |= {name: points(stones) for name, stones in zip(("AB", "AW", "AE"), step, strict=True) if stones}
-        tree = sgf_grammar.Coarse_game_tree()
-        tree.sequence = [
-            {name: [sgf_grammar.escape_text(value.encode(errors="replace")) for value in node[name]] for name in node}
-            for node in nodes
-        ]
-        return str(sgf_grammar.serialise_game_tree(tree).decode())
+def sized(usual: GoHistory, opening: GoHistory | None, size: int | None) -> GoHistory:
+    history = opening or (usual if size is None else replace(usual, width=size, height=size))
+    if size and (history.width, history.height) != (size, size):
+        raise InputError(f"its board is {history.width}x{history.height}, and the match's {size}x{size}")
+    return history
+
+
+def sgf_result(outcome: Outcome, margin: str | None) -> str:
+    how = _REASONS.get(outcome.termination, "F") if margin is None else margin
+    return f"{outcome.winner[0].upper()}+{how}" if outcome.winner else "0"
+
+
+def write_sgf(history: GoHistory, heading: Heading, outcome: Outcome, terms: dict[str, object]) -> str:
+    width, height = history.width, history.height
+
+    def points(indices: tuple[int, ...]) -> list[str]:
+        return [ascii_lowercase[i % width] + ascii_lowercase[i // width] for i in indices]
+
+    root: dict[str, object] = {"FF": 4, "GM": 1, "CA": "UTF-8", "SZ": width if width == height else f"{width}:{height}"}
+    root |= {**terms, "DT": date.today()}
+    root |= {"PB": heading.black, "PW": heading.white, "RE": heading.result}
+    root["GC"] = outcome.detail or outcome.termination
+    nodes = [{name: [str(value)] for name, value in root.items()}]
+    for step in history.steps:
+        if isinstance(step, Move):
+            nodes.append({step.colour[0].upper(): points((step.point,)) if step.point < width * height else [""]})
+            continue
+        if len(nodes) > 1:
+            nodes.append({})
+        nodes[-1] |= {name: points(stones) for name, stones in zip(("AB", "AW", "AE"), step, strict=True) if stones}
+    tree = sgf_grammar.Coarse_game_tree()
+    tree.sequence = [
+        {name: [sgf_grammar.escape_text(value.encode(errors="replace")) for value in node[name]] for name in node}
+        for node in nodes
+    ]
+    return str(sgf_grammar.serialise_game_tree(tree).decode())
 
 
 REFEREE = GoReferee()

@@ -33,13 +33,13 @@ _PLAYERS = _COLOURS | {"1": _COLOURS["B"], "2": _COLOURS["W"]}
 _OTHER_GAMES = {"2": "Othello", "3": "chess", "4": "Gomoku or Renju", "6": "backgammon", "11": "Hex"}
 
 
-def load_sgf(path: Path, *, komi: float, rules: Rules) -> GoHistory:
+def load_sgf(path: Path, *, komi: float, rules: Rules, is_scored: bool = True) -> GoHistory:
     """The first game of a file. The komi and rules apply where it states none."""
     with errors_about(path), open_text(path, encodings) as stream:
         text = next(split_sgf(stream), "")
         if (start := start_of_game(text)) is None:
             raise InputError("it holds no SGF record")
-        return parse_sgf(text[start:], komi=komi, rules=rules)
+        return parse_sgf(text[start:], komi=komi, rules=rules, is_scored=is_scored)
 
 
 def encodings(start: bytes) -> Sequence[str]:
@@ -60,7 +60,7 @@ def start_of_game(text: str) -> int | None:
     return found.start() if (found := _GAME_START.search(text)) else None
 
 
-def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = None) -> GoHistory:
+def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = None, is_scored: bool = True) -> GoHistory:
     nodes = _main_line(text)
     facts = {name: values[0] for node in reversed(nodes) for name, values in node.items() if values[0]}
     if (game := facts.get("GM", "1")) != "1":
@@ -75,6 +75,8 @@ def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = Non
         setups = [step for step in steps if isinstance(step, Setup)]
         only_handicap = sum(len(setup.black) for setup in setups) >= 2 and not any(setup.white for setup in setups)
         to_move = "white" if only_handicap else "black"
+    if not is_scored:
+        return GoHistory(width, height, steps=tuple(steps), to_move=to_move)
     stated, from_fox = read_rules(facts.get("RU", "")), "foxwq" in nodes[0].get("AP", [])
     old_komi = next((value for value in nodes[0].get("KO", []) if re.search("[0-9]", value)), None)  # From KOmi.
     if written := facts.get("KM", old_komi):
@@ -92,7 +94,7 @@ def parse_sgf(text: str, *, komi: float | None = None, rules: Rules | None = Non
 def handicap_notices(text: str) -> Iterator[str]:
     if not re.search(r"H[a-z]*A[a-z]*\s*\[\s*0*[2-9]", text):
         return
-    history = parse_sgf(text)
+    history = parse_sgf(text, is_scored=False)
     if len(history.steps) > len(_steps(_main_line(text), history.width, history.height)[0]):
         stones, names = history.steps[0], move_names(history.width, history.height)
         assert isinstance(stones, Setup)

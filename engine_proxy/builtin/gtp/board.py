@@ -89,5 +89,6 @@ class GtpBoard:
             move = move_index(history.move_at(history.ply - 1), history.width, history.height)
             if move == before.ko or not before.terms.grid.playable([before.stones], before.mover, True)[0, move]:
                 raise InputError("illegal")
+            before.play(move)
         elif history.steps and history.steps != self.history.steps:
             history.position()

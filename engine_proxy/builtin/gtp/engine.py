@@ -117,6 +117,9 @@ class GtpEngine:
         started = time.monotonic()
         if not command.streams and (len(command.arguments) != 1 or command.arguments[0].lower() not in COLOURS):
             raise ValueError
+        mover = COLOURS.get("".join(command.arguments[:1]).lower(), self._board.history.to_move)
+        if replace(self._board.history, to_move=mover).position().ending:
+            return ["", "play resign"] if command.streams else ["resign"]
         analysis = self._read_analysis(command)
         position, colour = analysis.position, analysis.position.mover
         seconds = self._clock.allowance(colour, self._game.referee.moves_left(position))
@@ -168,7 +171,7 @@ class GtpEngine:
         (best,), history = tree.candidates(1), self._board.history
         far_behind = best.lead is None or best.lead < -self._game.referee.large_lead(tree.position) / 2
         late = history.ply > history.width * history.height / 2
-        return self._player.may_resign and best.win < _HOPELESS and far_behind and late
+        return self._player.may_resign and history.is_scored and best.win < _HOPELESS and far_behind and late
 
     def _set_clock(self, command: Command) -> None:
         if command.name == "kgs-time_settings":
@@ -184,6 +187,10 @@ class GtpEngine:
     def _score(self, _: Command) -> list[str]:
         from engine_proxy.builtin.gtp.scoring import final_lead
 
+        if not self._board.history.is_scored:
+            if not (position := self._board.history.position()).ending:
+                raise InputError("cannot score")
+            return ["W+" if position.mover == "black" else "B+"]
         lead = final_lead(self._board.history.position(), self._player.evaluator)
         return [f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"]
 
@@ -194,7 +201,7 @@ class GtpEngine:
         position, status = self._board.history.position(), command.arguments[0].lower()
         if status not in ("alive", "dead", "seki"):
             raise ValueError
-        dead = dead_chains(position, self._player.evaluator)
+        dead = dead_chains(position, self._player.evaluator) if self._board.history.is_scored else []
         chains = {"dead": dead, "alive": [chain for chain in position.chains() if chain not in dead], "seki": []}
         return [" ".join(map(position.move_name, chain)) for chain in chains[status]]
 

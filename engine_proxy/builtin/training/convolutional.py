@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
+from adapters.agents.networks import nogo_encoding
 from engine_proxy.builtin.training.student import Guess, Student
 from engine_proxy.builtin.training.views import KATAGO_GLOBALS, KATAGO_PLANES
 
@@ -39,10 +40,11 @@ class _Block(nn.Module):
 class Convolutional(Student):
     encoding = "katago"
     lead_unit = 15.0
+    inputs = len(KATAGO_PLANES), len(KATAGO_GLOBALS)
 
     def __init__(self, blocks: int, channels: int) -> None:
         super().__init__()
-        planes, numbers = len(KATAGO_PLANES), len(KATAGO_GLOBALS)
+        planes, numbers = self.inputs
         self.stem = nn.Conv2d(planes, channels, 3, padding=1)
         self.terms = nn.Linear(numbers, channels)
         self.blocks = nn.ModuleList(_Block(channels, pools=index % 2 == 1) for index in range(blocks))
@@ -61,3 +63,8 @@ class Convolutional(Student):
         features = relu(features)
         whole = self.whole(torch.cat([_pooled(relu(self.summary(features)), extent), numbers], 1))
         return Guess(torch.cat([self.points(features).flatten(1), whole[:, :1]], 1), whole[:, 1], whole[:, 2])
+
+
+class NoGoConvolutional(Convolutional):
+    encoding = "nogo"
+    inputs = nogo_encoding.PLANES, nogo_encoding.GLOBALS

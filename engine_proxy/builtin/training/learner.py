@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
-from engine_proxy.builtin.training.convolutional import Convolutional
+from engine_proxy.builtin.training.convolutional import Convolutional, NoGoConvolutional
 from engine_proxy.builtin.training.examples import ILLEGAL
 from engine_proxy.builtin.training.plan import Plan, Stage
 from engine_proxy.builtin.training.replay import Batch
@@ -20,7 +20,7 @@ _WARM_UP_SHARE = 0.05
 _FINAL_RATE = 0.02
 _NEVER = -1e4
 _STUDENTS: dict[str, Callable[[int, int], Student]] = {
-    each.encoding: each for each in (Convolutional, SquareTransformer)
+    each.encoding: each for each in (Convolutional, NoGoConvolutional, SquareTransformer)
 }
 
 

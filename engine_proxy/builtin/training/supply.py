@@ -18,6 +18,7 @@ import psutil
 
 from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
+from adapters.games.game import variant_of
 from adapters.games.reading import read_games
 from adapters.records.formats import Record
 from adapters.support.cores import usable_cores
@@ -35,7 +36,7 @@ def supply(plan: Plan, teacher: Agent | None, paths: Iterator[Path], first: int)
     """Writes the rounds from `first` on, one to each path. Yields as each is ready, with the games left out of it."""
     assert plan.supervised
     stage, context = plan.supervised, multiprocessing.get_context("spawn")
-    records = islice(_endless(stage.records), first * stage.games, None) if stage.records else iter(())
+    records = islice(_endless(stage.records, plan.game), first * stage.games, None) if stage.records else iter(())
     processes, stopping = stage.processes or max(1, len(usable_cores()) - 1), context.Event()
     pool = ProcessPoolExecutor(processes, context, _settle, (stopping, context.Value("i"), processes))
     orders = (
@@ -61,10 +62,10 @@ def supply(plan: Plan, teacher: Agent | None, paths: Iterator[Path], first: int)
         pool.shutdown(cancel_futures=True)
 
 
-def _endless(files: tuple[str, ...]) -> Iterator[Record]:
+def _endless(files: tuple[str, ...], game: str) -> Iterator[Record]:
     while True:
         for file in files:
-            yield from read_games(file)
+            yield from read_games(file, variant_of(game))
 
 
 def _settle(stopping: Event, started: "Synchronized[int]", processes: int) -> None:

@@ -43,6 +43,11 @@ class _KataGoView:
         return Symmetries(points, np.pad(points, ((0, 0), (0, 1)), constant_values=width * height))
 
 
+class _NoGoView(_KataGoView):
+    def shown(self, inputs: Tensors) -> tuple[Any, Any]:
+        return inputs["planes"], inputs["globals"]
+
+
 class _Lc0View:
     def shown(self, inputs: Tensors) -> tuple[Any, Any]:
         """The pieces, and the castling rights."""
@@ -55,4 +60,4 @@ class _Lc0View:
         return Symmetries(np.array([np.arange(64), np.arange(64) ^ 7]), np.array([list(index.values()), mirrored]))
 
 
-VIEWS: dict[str, View] = {"katago": _KataGoView(), "lc0": _Lc0View()}
+VIEWS: dict[str, View] = {"katago": _KataGoView(), "nogo": _NoGoView(), "lc0": _Lc0View()}

@@ -42,6 +42,6 @@ def _jobs(name: str, game: str, *, is_first: bool) -> Iterator[Job[Any]]:
         agent = Agent(game, None, builtin_network(game), True, effort="quick")
         yield Explain(agent, Settings(effort="quick"), Subject(history, drill[-1], "user"))
     agent = locate_agent(load_settings(engine_config(name)), game)
-    if network := agent.model or (agent.engine and find_network(agent.engine)):
+    if network := agent.model or (game_named(game).reads_networks and agent.engine and find_network(agent.engine)):
         alone = replace(agent, engine=None, model=network, values="policy")
         yield Evaluate(alone, [Request(history.position())])

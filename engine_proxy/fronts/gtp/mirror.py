@@ -196,7 +196,7 @@ class GtpMirror:
         from adapters.games.go.sgf import load_sgf  # Few clients need it, and the handshake must not wait for it.
 
         name, *number = exchange.command.arguments
-        game = load_sgf(self._folder / name, komi=self._komi, rules=self._rules)
+        game = load_sgf(self._folder / name, komi=self._komi, rules=self._rules, is_scored=self._start.is_scored)
         if number:
             game = game.at(min(max(int(number[0]) - 1, 0), game.ply))
         self._set_size(game.width, game.height)

@@ -2,7 +2,7 @@
 
 import random
 
-from adapters.games.game import game_named
+from adapters.games.game import game_named, variant_of
 from adapters.games.reading import read_games
 from adapters.games.referee import Conditions
 from adapters.records.history import History
@@ -41,13 +41,13 @@ class Openings:
 
     def _read(self, source: str) -> list[History]:
         match, order = self._match, []
-        for record in read_games(source):
+        for record in read_games(source, variant_of(match.game)):
             self.identity = digest(self.identity, record.text)
             order.append(record.number)
         random.Random(match.seed).shuffle(order)
         places = {number: place for place, number in enumerate(order[: (match.games + 1) // 2])}
         starts: dict[int, History] = {}
-        for record in read_games(source):
+        for record in read_games(source, variant_of(match.game)):
             if record.number in places:
                 history = record.history()
                 with errors_about(record.label):

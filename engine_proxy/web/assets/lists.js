@@ -67,7 +67,7 @@ function drawGraph(moves) {
   while (at.kind !== "game") at = parentOf(at);
   const graded = moves.filter((node) => node.grade).length;
   const progress = !game.isGrading || !state.isServed ? "" : graded < moves.length - 1 ? `Grading: ${graded} of ${moves.length - 1}` : "Checking the close calls";
-  const title = `${capital(first)}'s ${wins.length || !leads.length ? "chance to win" : "lead"}`;
+  const title = `${sideName(first)}'s ${wins.length || !leads.length ? "chance to win" : "lead"}`;
   fill($("graph-title"), [title, value, progress], () => [title, value && h("b", {}, `: ${value.replace(/^\w+ /, "")}`), progress && h("span", { className: "working" }, progress)]);
 
   const width = graph.clientWidth, start = moves[0].ply, plies = moves.at(-1).ply - start;

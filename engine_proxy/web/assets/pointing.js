@@ -36,7 +36,7 @@ function drawPointer() {
   $("tip").hidden = !told;
 }
 
-const menOf = (colour) => Object.keys(state.game.look.men).filter((man) => state.game.look.men[man].name.startsWith(colour));
+const menOf = (colour) => Object.keys(state.game.look.men).filter((man) => state.game.look.men[man].name.startsWith(sideName(colour).toLowerCase()));
 
 function touch(index, supposes = false) {
   if (state.preview) return closePreview();

@@ -83,7 +83,7 @@ class Retrying {
     const why = () => (this.trial ? playOnServer(parentOf(node), this.move).then(go, refuse) : this.reveal());
     return [
       h("h2", { id: "title" }, stoneOf(node.mover), "Try again"),
-      note(`${capital(node.mover)} played ${labelOf(node)} here. Find a better move on the board.`, "verdict"),
+      note(`${sideName(node.mover)} played ${labelOf(node)} here. Find a better move on the board.`, "verdict"),
       this.move && detail && h("p", { id: "feedback", className: `verdict ${this.grade ?? ""}` }, this.feedback()),
       detail && row(
         isSolved ? button("answer", "See why", why, { className: "main" }) : [

@@ -85,6 +85,7 @@ function remembered(name, value) {
 }
 
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const sideName = (colour) => state.game.look.sides[colour];
 const other = (colour) => (colour === "white" ? "black" : "white");
 const parentOf = (node, game = state.game) => game.nodes[node.parent];
 const childOf = (node, kind) => node.children.find((child) => child.kind === kind);
@@ -144,5 +145,5 @@ function standing({ win, lead }) {
   const { first, leadUnit } = state.game.look, parts = [];
   if (win != null) parts.push(`${Math.round(win * 100)}%`);
   if (lead != null && (leadUnit || win == null)) parts.push(`${lead < 0 ? "\u2212" : "+"}${Math.abs(lead).toFixed(1)} ${leadUnit}`.trim());
-  return parts.length ? `${capital(first)} ${parts.join(", ")}` : "";
+  return parts.length ? `${sideName(first)} ${parts.join(", ")}` : "";
 }

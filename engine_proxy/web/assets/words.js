@@ -6,7 +6,7 @@ function speak(text) {
 const chip = (grade) => grade && h("span", { className: `chip ${grade}` }, grade);
 const note = (text, kind = "note") => h("p", { className: kind }, text);
 const row = (...buttons) => h("div", { className: "actions" }, buttons);
-const stoneOf = (colour) => h("span", { className: `side ${colour}`, role: "img", "aria-label": capital(colour) });
+const stoneOf = (colour) => h("span", { className: `side ${sideName(colour).toLowerCase()}`, role: "img", "aria-label": sideName(colour) });
 
 function drawWords() {
   const { node, ahead } = subject(), detail = detailOf(node), view = viewOf(node);
@@ -26,7 +26,7 @@ function startWords() {
   const { node, game } = state, worst = game.nodes[game.worst[0]];
   const players = [game.look.first, other(game.look.first)].filter((colour) => game[colour]);
   return [
-    h("h2", { id: "title" }, node.ending ? `The game is over: ${node.ending}` : `${capital(node.toMove)} to move`),
+    h("h2", { id: "title" }, node.ending ? `The game is over: ${node.ending}` : `${sideName(node.toMove)} to move`),
     players.map((colour) => h("p", {}, stoneOf(colour), game[colour])),
     node.error && note(node.error, "warning"),
     nextOf(node) && note("Press \u2192 to step through the game."),

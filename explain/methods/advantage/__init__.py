@@ -14,4 +14,4 @@ def start(question: Question, evaluator: Evaluator, root: Root) -> Method:
     info = evaluator.info
     if evaluator.searches:
         return Searching(question, info.temperature, root)
-    return OnePass(question, info.temperature, root, at_once=info.device != "cpu")
+    return OnePass(question, info, root)

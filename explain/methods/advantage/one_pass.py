@@ -8,7 +8,7 @@ import numpy as np
 
 from explain.evaluation import Request
 from explain.evidence import Assessment, Check, Evidence, Role, Verdict, rounded
-from explain.explanation import SKIPPED
+from explain.explanation import PROVEN, SKIPPED, EvaluatorInfo
 from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
 from explain.methods.advantage.grounds import Grounds
@@ -25,6 +25,8 @@ _GROUPS_TESTED = 4
 _GROUPS_FORESEEN = 12
 _AGAINST_WEIGHT = 0.5
 """Why a move is good is told first by what speaks for it. For a poor move, and between two, both sides count alike."""
+_SAME_RESULT_WEIGHT = 0.25
+"""Where results are proven, for an edit that changes only those of other moves."""
 _SLIGHT = 1.0
 """In logits: a change below this, to odds less than e times smaller or larger, does not matter much."""
 _DISLIKED = 3.5
@@ -35,9 +37,10 @@ _GLANCE, _GLANCES = 0.5, 3
 
 
 class OnePass:
-    def __init__(self, question: Question, temperature: float, root: Root, *, at_once: bool) -> None:
-        """`at_once` is for a GPU, which idles between rounds. The map is the same."""
-        self._question, self._temperature, self._at_once = question, temperature, at_once
+    def __init__(self, question: Question, info: EvaluatorInfo, root: Root) -> None:
+        self._question, self._temperature, self._is_proven = question, info.temperature, info.unit == PROVEN
+        self._at_once = info.device != "cpu"
+        """A GPU idles between rounds. The map is the same."""
         self._root, self._checks = root, dict[str, Check]()
         self._original = Probe(Request(question.position))
         self._trials = [Trial(edit) for edit in question.position.gentle_edits(question.move, question.versus)]
@@ -147,10 +150,12 @@ class OnePass:
             edit, is_legal = trial.edit, not math.isnan(row.value)
             assert edit.position
             raw = row.drop if row.drop >= 0 else row.drop * against
+            if self._is_proven and is_legal and not is_versus:
+                raw = shift.value_before - row.value or raw * _SAME_RESULT_WEIGHT
             role: Role = "against" if raw < 0 else "for" if edit.occupied else "open"
             if not is_legal or (is_versus and row.margin is None):
                 role = "required"
-            elif edit.is_move and not 0 < raw > row.diversion:
+            elif edit.is_move and not self._is_proven and not 0 < raw > row.diversion:
                 role = "threat"
             evidence: Evidence = {"edit": edit.note, "condition": edit.condition, "role": role, "legal": is_legal}
             evidence |= {"best": edit.position.move_name(row.best), "change": round(-row.drop, 4)}

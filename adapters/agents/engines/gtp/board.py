@@ -31,14 +31,16 @@ def board_commands(position: GoPosition, known: Collection[str]) -> list[str]:
     # Every bonus goes into the komi, so that the engine cannot take placed stones for a handicap.
     rules = terms.rules._replace(handicap_bonus="0", button=terms.button)
     stones, capture = _before_ko(position)
-    commands = ["clear_board"]
-    if "kata-set-rules" in known:
+    commands, is_scored = ["clear_board"], isinstance(position, GoPosition)
+    if "kata-set-rules" in known and is_scored:
         commands.append(f"kata-set-rules {rules_as_json(rules)}")
     placed = _placing_order(position, stones, terms.mover if capture else opponent(terms.mover))
     if "set_position" in known:
         commands.append(" ".join(["set_position", *(f"{colour[0]} {name(point)}" for colour, point in placed)]))
     played = capture if "set_position" in known else [*placed, *capture]
     commands += [f"play {colour[0]} {name(point)}" for colour, point in played]
+    if not is_scored:
+        return commands
 
     black, white = (tuple(point for colour, point in placed if colour == side) for side in ("black", "white"))
     history = GoHistory(*terms.grid, terms.komi, rules, (Setup(black, white), *capture), terms.mover)
@@ -57,7 +59,7 @@ def with_black_to_move(position: GoPosition) -> GoPosition:
     if terms.mover == "black":
         return position
     swapped = terms._replace(mover="black", komi=0.0 - terms.komi, bonus=0.0 - terms.bonus)
-    return GoPosition(swapped, position.stones.translate(_SWAP_COLOURS), position.ko, position.bans)
+    return type(position)(swapped, position.stones.translate(_SWAP_COLOURS), position.ko, position.bans)
 
 
 def _before_ko(position: GoPosition) -> tuple[bytes, list[Move]]:

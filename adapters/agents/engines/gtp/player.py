@@ -44,12 +44,13 @@ class GtpPlayer(Contestant):
         client = self._client
         try:
             client.ask(size_command(history.position(), client.commands))
-            if client.knows("kata-set-rules", "lz-analyze") and not self._inverted:
+            if history.is_scored and client.knows("kata-set-rules", "lz-analyze") and not self._inverted:
                 self._inverted = {colour: reports_for_opponent(client, colour) for colour in ("black", "white")}
             rules = next(name for name, rules in RULE_SETS.items() if rules == history.rules)
-            optional = [f"kata-set-rules {rules}", f"set_random_seed {seed}", "clear_cache"]
+            optional = [*[f"kata-set-rules {rules}"] * history.is_scored, f"set_random_seed {seed}", "clear_cache"]
             known = [command for command in optional if client.knows(command.split()[0])]
-            client.ask_all(["clear_board", *known, f"komi {history.komi:g}", *self._time_commands()])
+            komi = [f"komi {history.komi:g}"] * history.is_scored
+            client.ask_all(["clear_board", *known, *komi, *self._time_commands()])
             self._steps_sent = 0
             self.observe(history)
         except Refused as error:

@@ -17,6 +17,8 @@ from adapters.agents.engines.gtp.sources import (
 )
 from adapters.agents.engines.pool import SLOW_SECONDS, Prober
 from adapters.agents.search.analyst import VISITS
+from adapters.games.game import game_named
+from adapters.games.go.history import GoHistory
 from adapters.games.go.position import GoPosition
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Failure, Request, Result
@@ -44,7 +46,9 @@ class GtpProber(Prober):
         source.prepare(client, agent)
         self._source, self.one_core = source, source.one_core
         self._is_katago = client.knows("kata-set-rules")
-        self.can_judge = self._is_katago and client.knows(*SEARCH_COMMANDS)
+        # Only a komi can show whose point of view its searches take.
+        self._has_komi = cast(GoHistory, game_named(agent.game).start).is_scored
+        self.can_judge = self._is_katago and self._has_komi and client.knows(*SEARCH_COMMANDS)
         settings = {
             "reason": f"{source.commands[0]} gives {source.gives}",
             "values": "policy" if source is RAW_NETWORK else "search",
@@ -59,13 +63,15 @@ class GtpProber(Prober):
 
     def answer(self, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
         position = cast(GoPosition, request.position)
+        if position.ending:
+            return Failure(position.ending.reason)
         if position.game != self.agent.game:
             return Failure(f"{self._client.name} does not play {position.game}")
         try:
             if not self._is_katago:
                 return self._value(position, request, cancelled)
             result = self._value(with_black_to_move(position), request, cancelled)
-            if (self._source.counts_visits or request.top) and self._speaks_for_white():
+            if (self._source.counts_visits or request.top) and self._has_komi and self._speaks_for_white():
                 assert result.win is not None
                 ownership = None if result.ownership is None else -result.ownership
                 return result._replace(win=1 - result.win, lead=result.lead and -result.lead, ownership=ownership)

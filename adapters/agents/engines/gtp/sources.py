@@ -76,7 +76,8 @@ def _raw_network(asking: Asking) -> Result:
     for symmetry in range(8 if asking.agent.symmetries else 1):
         words = asking.ask(f"kata-raw-nn {symmetry}").split()
         start = words.index("policy") + 1
-        named = [words[words.index(key) + 1] for key in ("policyPass", "whiteLoss", "noResult", "whiteLead")]
+        keys = "policyPass", "whiteLoss", "noResult", "whiteLead"
+        named = [words[words.index(key) + 1] if key in words or key == keys[1] else "0" for key in keys]
         rows.append([*words[start : start + size], *named])
         owners.append(_ownership(asking, words, "whiteOwnership"))
     numbers = np.array(rows, np.float32)
@@ -84,7 +85,8 @@ def _raw_network(asking: Asking) -> Result:
     win, no_result, white_lead = numbers[:, size + 1 :].mean(axis=0).tolist()
     values = np.where(asking.position.legal, logits, np.float32("nan"))
     known = [each for each in owners if each is not None]
-    return Result(values, win + no_result / 2, -white_lead, ownership=-np.mean(known, axis=0) if known else None)
+    lead = -white_lead if "whiteLead" in words else None
+    return Result(values, win + no_result / 2, lead, ownership=-np.mean(known, axis=0) if known else None)
 
 
 def _ownership(asking: Asking, words: list[str], key: str) -> NDArray[np.float16] | None:

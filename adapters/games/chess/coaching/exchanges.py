@@ -8,8 +8,9 @@ from adapters.games.chess.coaching.line import Line
 from adapters.games.chess.coaching.piece_play import scope
 from adapters.games.chess.coaching.remark import Remark
 from adapters.games.chess.coaching.structure import file_name, file_of, is_endgame, pawns_of, rank_of
-from adapters.games.chess.material import balance, kind_words, listed, man, risk, victim, worth
+from adapters.games.chess.material import balance, kind_words, man, risk, victim, worth
 from adapters.games.chess.validity import side_name
+from adapters.games.wording import listed
 
 _CLEARLY_BETTER = 1.5
 _MIDDLE_FILES = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F

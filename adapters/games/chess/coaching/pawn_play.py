@@ -14,7 +14,8 @@ from adapters.games.chess.coaching.structure import (
     pawns_of,
     rank_of,
 )
-from adapters.games.chess.material import king, listed, man
+from adapters.games.chess.material import king, man
+from adapters.games.wording import listed
 
 _QUEENSIDE = chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C
 _KINGSIDE = chess.BB_FILE_F | chess.BB_FILE_G | chess.BB_FILE_H

@@ -18,8 +18,9 @@ from adapters.games.chess.coaching.structure import (
     pawns_of,
     rank_of,
 )
-from adapters.games.chess.material import kind_words, king, listed, man, risk
+from adapters.games.chess.material import kind_words, king, man, risk
 from adapters.games.chess.validity import side_name
+from adapters.games.wording import listed
 
 _LONG_DIAGONALS = chess.ray(chess.A1, chess.H8) | chess.ray(chess.A8, chess.H1)
 _HOMES = {chess.KNIGHT: "bg", chess.BISHOP: "cf"}

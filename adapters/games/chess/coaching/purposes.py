@@ -17,7 +17,8 @@ from adapters.games.chess.coaching.structure import (
     rank_of,
 )
 from adapters.games.chess.coaching.tactics import traps
-from adapters.games.chess.material import kind_words, listed, man, risk, worth
+from adapters.games.chess.material import kind_words, man, risk, worth
+from adapters.games.wording import listed
 
 
 def purposes(line: Line, rival: Line | None, plans: Sequence[Line] = ()) -> list[Remark]:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from adapters.games.chess.coaching.outcome import Outcome
 from adapters.games.chess.coaching.tactics import Trick
-from adapters.games.chess.material import listed, man, victim
+from adapters.games.chess.material import man, victim
 from adapters.games.chess.validity import side_name
+from adapters.games.wording import listed
 
 _DRAWS = {
     "perpetual check": "perpetual check",
