@@ -5,10 +5,10 @@ import random
 import sys
 
 import numpy as np
+from explain.measures import roc_auc
 
 from adapters.games.nogo.history import NoGoHistory
 from benchmarks.measuring import header, row, seconds, timed
-from explain.measures import roc_auc
 from tests.support.clients import PROXY, Gtp
 from tests.support.nogo import random_game, winners
 
@@ -38,7 +38,9 @@ def play(proxy, own, dice):
             history = history.then(proxy.do(f"genmove {own}"))
             continue
         legal = np.flatnonzero(position.legal).tolist()
-        history = history.then(position.move_name(greedy(position, dice) if history.ply >= RANDOM_PLIES else dice.choice(legal)))
+        history = history.then(
+            position.move_name(greedy(position, dice) if history.ply >= RANDOM_PLIES else dice.choice(legal))
+        )
         proxy.do(f"play {position.mover} {history.move_at(history.ply - 1)}")
     return history
 

@@ -22,7 +22,7 @@ def heard_from(lines: Sequence[str], agent: Agent, info: EvaluatorInfo, position
         return []
     with suppress(InputError, ValueError, LookupError):
         if game_named(agent.game).protocol == "uci":
-            scores = info.unit == "pawns"
+            scores = info.unit == position.lead_unit
             options = final_variations(lines, len(lines), own_odds=not scores).values()
             effort = max(nodes_searched([line]) for line in lines) / len(lines) / (NODES if scores else VISITS)
             heard = [Heard(option, effort) for option in options]

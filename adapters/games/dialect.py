@@ -63,11 +63,18 @@ class FenHistory(ABC):
 @dataclass(frozen=True)
 class Dialect:
     start: FenHistory
-    title: str
+    titles: tuple[str, ...]
     variants: tuple[str, ...]
     """The values of `UCI_Variant` that name the game."""
     poor_move: str
     """A first move that no engine would choose by itself."""
+    greetings: tuple[str, ...] = ("uci",)
+    shifts: tuple[int, ...] = (0,)
+    """By how much an engine's ranks may exceed ours."""
+
+    def is_shown_by(self, declared: Collection[str]) -> bool:
+        """Whether an engine with these options, once set to the game, surely plays it and with our ranks."""
+        return self.shifts == (0,) and ("uci_variant" in declared or "uci_chess960" in declared)
 
     def history(self, fen: str, moves: tuple[str, ...], options: Mapping[str, str]) -> FenHistory:
         """What a `position` command means under the client's options, which are in lower case."""

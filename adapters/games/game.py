@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
+from adapters.games.wording import listed
 from adapters.records.history import History
 from explain.errors import InputError
 from explain.position import Colour
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 GAMES = (
     "go",
     "chess",
+    "xiangqi",
     "nogo",
 )
 """Each is a folder here, whose `game.py` holds its `GAME`. The first game of each protocol is that one's default."""
@@ -48,6 +50,8 @@ class Game:
     """Moves from the start. Explaining the last by the built-in agent runs all of the game's compiled code."""
     advice: str = ""
     """Which engine to get, if no network is built in."""
+    gui_steps: Mapping[str, str] | None = None
+    """What `setup` says to enter in each GUI, if those of the protocol's usual game will not do."""
     white: str = "White"
     """What players call the side that records call `white`."""
     mates: bool = True
@@ -129,3 +133,8 @@ def game_over(protocol: str, variant: str | None = None) -> Game:
 def variant_of(name: str) -> str | None:
     """The `variant` setting that a game needs: none, if it is its protocol's default."""
     return None if game_over(game_named(name).protocol).name == name else name
+
+
+def known_titles() -> str:
+    """Of the games that are played over UCI."""
+    return listed([title for game in all_games() if game.protocol == "uci" for title in game.dialect.titles])

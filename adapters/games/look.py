@@ -1,9 +1,10 @@
 """What a game's board, men and moves look like to people."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from adapters.support.svg import Spot
+from adapters.support.svg import INK, Spot, arrow, text
 from explain.position import Colour
 
 
@@ -44,3 +45,34 @@ class Look(Protocol):
 
     def move_key(self, spot: Spot, *, dashed: bool, colour: str) -> str:
         """The move's mark, in a legend."""
+
+
+class SlidingLook:
+    """What the games share in which a move takes a man from one point to another."""
+
+    credit = ""
+    label_size = 10
+    ply_name = "ply"
+    bottom: Colour | None = "white"
+    is_dense = False
+
+    def glyph(self, content: str) -> tuple[str, Colour]:
+        return content.upper(), "white" if content.isupper() else "black"
+
+    def number(self, spot: Spot, content: str, words: str, ground: str, *, on_dark: bool) -> str:
+        x, y, width = spot[0] - 19, spot[1] - 19, 3 + 3.6 * len(words)
+        badge = f'<rect x="{x}" y="{y}" width="{width:g}" height="8" rx="2" fill="#fff" fill-opacity=".9"/>'
+        return badge + text(x + width / 2, y + 6.3, words, 7, INK, "middle", 600)
+
+    def move(self, move: str, spots: Mapping[str, Spot], *, dashed: bool, colour: str) -> str:
+        ends = [spots[square] for square in re.findall(r"[a-z]\d+", move)]  # A null move has none.
+        return arrow(ends[0], ends[1], dashed=dashed, colour=colour) if ends else ""
+
+    def link(self, start: Spot, end: Spot, colour: str) -> str:
+        return arrow(start, end, dashed=False, colour=colour, width=1.4)
+
+    def move_key(self, spot: Spot, *, dashed: bool, colour: str) -> str:
+        x, y = spot
+        return (
+            f'<g transform="translate({x} {y}) scale(1.3)">{arrow((-26, 0), (20, 0), dashed=dashed, colour=colour)}</g>'
+        )

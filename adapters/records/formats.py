@@ -44,6 +44,8 @@ class Format(NamedTuple):
     """The game with another of its branches as the main line."""
     as_utf_8: Callable[[str], str] = lambda text: text
     """An annotated game that says what it is saved as, unless it already names an encoding."""
+    reads_letters: bool = False
+    """Whether its moves may be written beyond ASCII."""
 
     @property
     def name(self) -> str:
@@ -81,7 +83,10 @@ class Record:
         """The game with notes added, each keyed by the number of moves played before its position."""
         notes = {ply: note.reworded(self.original.exact) for ply, note in notes.items()}
         with errors_about(self.label):
-            text = self.format.annotate(self._followed(self.original.exact()), notes)
+            if self.format.reads_letters and self.original.is_disguised:
+                text = self.original.exact(self.format.annotate(self.original.readable(), notes))
+            else:
+                text = self.format.annotate(self._followed(self.original.exact()), notes)
         return self.format.as_utf_8(text) if self.original.encoding == "utf_8" else text
 
     @cached_property

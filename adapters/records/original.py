@@ -49,6 +49,11 @@ class Original:
         is_settled = self.is_certain or (self.data.isascii() and len(self.encodings) == 1)
         return self.encodings[0] if is_settled else guess_encoding(self.data, self.encodings)
 
+    @property
+    def is_disguised(self) -> bool:
+        """Whether `exact` shows other letters than those that were meant."""
+        return self.encoding in _ONE_TO_ONE
+
     def readable(self) -> str:
         text = self.data.decode(self.encoding, "replace").removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from adapters.agents.agent import nothing_to_ask
 from adapters.games.game import GAMES
 from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.config.builtin_agent import builtin_network
 from engine_proxy.config.home import engine_config, error_log, stored_engines
 from engine_proxy.config.locate import choose_engine
 from explain.errors import InputError
@@ -22,9 +24,9 @@ def run(arguments: Namespace) -> int:
         if arguments.name not in (names := stored_engines()):
             advice = f"the stored ones are {', '.join(names)}" if names else "run engine-proxy setup"
             raise InputError(f"no engine is stored as {arguments.name!r}; {advice}")
-    results = []
+    results, given = [], read_settings(arguments)
     # An engine that is given is checked alone, and tells its own game.
-    for game in (None,) if read_settings(arguments).engine else GAMES:
+    for game in (None,) if given.engine else (given.variant,) if given.variant else GAMES:
         try:
             settings = choose_engine(read_settings(arguments, game), game) if game else read_settings(arguments)
         except InputError as error:
@@ -33,6 +35,9 @@ def run(arguments: Namespace) -> int:
             results.append(False)
             continue
         print(f"The engine for {game}" if game else "The engine given")
+        if game and not (settings.engine or settings.model or builtin_network(game).exists()):
+            _report("note", "engine", str(nothing_to_ask(game)))
+            continue
         results.append(check(settings, game, _report))
     _show_latest_error()
     return 0 if all(results) else 1

@@ -36,12 +36,13 @@ def run(arguments: Namespace) -> int:
         protocol = game_named(game).protocol
         names = [name for name in games if games[name] == game]
         for name in names:
-            role = f", and what engine-proxy-{protocol} starts" if defaults[game] == name else ""
+            command = f"engine-proxy-{protocol}{f' --variant {game}' if variant_of(game) else ''}"
+            role = f", and what {command} starts" if defaults[game] == name else ""
             print(f"{name} ({game}{role})\n  {'config':<14}{engine_config(name)}\n  {'launcher':<14}{launchers[name]}")
         if names:
             shown = next((name for name in names if name == defaults[game]), names[0])
             others = "; for another engine, use its launcher" if len(names) > 1 else ""
-            print(f"\nTo use {shown} in a GUI{others}:", *steps(protocol, launchers[shown]), "", sep="\n")
+            print(f"\nTo use {shown} in a GUI{others}:", *steps(protocol, launchers[shown], game), "", sep="\n")
     for name in games:
         if launcher := store.write_katrain_launcher(name):
             print(f"To use {name} in KaTrain:", *steps("analysis", launcher), "", sep="\n")
@@ -58,13 +59,14 @@ def _store_given(settings: Settings, name: str | None) -> dict[str, str]:
     if name is not None:
         store.check_name(name)
     engine = locate_engine(settings.engine, settings.folder)
-    game, name = detect_game(engine, settings.variant), name or store.free_name(engine.words)
+    game, name = detect_game(engine, settings.variant), name or store.free_name(engine.words, settings.variant)
     model = locate_agent(settings, game).model if settings.model else None
     unset = asdict(Settings())
     located = {
         "engine": list(engine.words),
         "folder": str(engine.folder),
         "model": str(model) if model else None,
+        "variant": variant_of(game),
     }
     log = {"log": str(Path(settings.log).absolute())} if settings.log else {}
     store.store_engine(name, {k: v for k, v in asdict(settings).items() if v != unset[k]} | located | log)

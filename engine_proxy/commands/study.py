@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from adapters.agents.agent import Agent
-from adapters.games.game import all_games, game_named
+from adapters.games.game import all_games
 from adapters.support.files import is_file, refuse_overwriting
 from engine_proxy.commands.options import add_page_settings, add_settings, read_settings
 from engine_proxy.commands.sources import add_reading_options, game_files
@@ -70,7 +70,7 @@ def _judges(arguments: Namespace, settings: Settings) -> Callable[[str], tuple[A
     Any other game gets its stored engine, or the built-in agent.
     """
     program = Path(settings.engine[0]).name.lower() if settings.engine else ""
-    known = {game.protocol for game in all_games() if program.startswith(tuple(game.engines))}
+    known = {game.name for game in all_games() if program.startswith(tuple(game.engines))}
     own = settings.variant
     if settings.engine or settings.model:
         locate_agent(settings, own or next(all_games()).name)
@@ -79,7 +79,7 @@ def _judges(arguments: Namespace, settings: Settings) -> Callable[[str], tuple[A
     @cache
     def judge(game: str) -> tuple[Agent, Settings]:
         nonlocal own
-        if not own and (not known or game_named(game).protocol in known):
+        if not own and (not known or game in known):
             own = game
         chosen = read_settings(arguments if game == own or not (settings.engine or settings.model) else others, game)
         return locate_agent(chosen, game), chosen

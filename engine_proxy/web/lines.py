@@ -12,7 +12,7 @@ from explain.position import Position, opponent
 
 _PLIES = 12
 """The end of a longer line has hardly been searched."""
-_WORD = re.compile(r"((?:\d+\.{1,3})?[^\W_](?:[\w=-]*\w)?[+#]?)")
+_WORD = re.compile(r"((?:\d+\.{1,3})?(?:[-+=](?=\w[-+=]\d))?[^\W_](?:(?:[\w=-]|\+(?=\d))*\w)?[+#]?)")
 _NUMBER = re.compile(r"^\d+\.+")
 _WHERE = re.compile(r"\b(on|around|(stones?|group) at) $")
 """What follows is a point, even if a move has the same name."""
@@ -88,7 +88,9 @@ class Lines:
         place = None
         for index, piece in enumerate(pieces := _WORD.split(sentence)):
             if index % 2:
-                may_be_move = (POINT.search(piece) or "-" in piece) and not _WHERE.search("".join(pieces[:index]))
+                may_be_move = (POINT.search(piece) or re.search(r"-|[+=]\d", piece)) and not _WHERE.search(
+                    "".join(pieces[:index])
+                )
                 place = self._place(piece, place) if may_be_move else None
             elif piece.strip():
                 place = None

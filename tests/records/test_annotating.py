@@ -8,7 +8,7 @@ import chess.pgn
 import pytest
 from sgfmill import sgf
 
-from adapters.games.chess.markup import annotate_pgn
+from adapters.games.chess.pgn import annotate_pgn
 from adapters.games.go.markup import annotate_sgf
 from adapters.games.go.sgf import parse_sgf
 from adapters.records.markup import Drawing, Marker, Note, Remark

@@ -23,7 +23,7 @@ class Channel:
     """One thread talks through a channel; any thread may close it."""
 
     def __init__(self, engine: EngineCommand) -> None:
-        self._process = Child(engine)
+        self.engine, self._process = engine, Child(engine)
         self.name, self._last_words = self._process.name, LastWords(self._process)
         self._chunks: queue.Queue[bytes] = queue.Queue(_MAX_UNREAD_CHUNKS)
         self._lines: deque[str] = deque()

@@ -18,7 +18,7 @@ def open_pool(agent: Agent) -> Evaluator:
 
 
 def open_player(game: str, engine: EngineCommand, limits: Limits) -> Contestant:
-    return cast(Contestant, _part(game, "player")(engine, limits))
+    return cast(Contestant, _part(game, "player")(game, engine, limits))
 
 
 def _part(game: str, part: str) -> Any:

@@ -38,4 +38,4 @@ class _ChessDialect(Dialect):
         return {"UCI_Chess960": str(position.board.chess960).lower()}
 
 
-DIALECT = _ChessDialect(ChessHistory(), "chess and Chess960", ("chess", "standard", "normal", *_SHUFFLED), "g1h3")
+DIALECT = _ChessDialect(ChessHistory(), ("chess", "Chess960"), ("chess", "standard", "normal", *_SHUFFLED), "g1h3")

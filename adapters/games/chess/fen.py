@@ -1,40 +1,30 @@
 """FEN and EPD, as people paste them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import TextIO
+from collections.abc import Iterable
 
 import chess
 
 from adapters.games.chess.history import ChessHistory
 from adapters.games.chess.moves import push_move
 from adapters.games.chess.validity import read_board
-from adapters.records.text import MAX_CHARACTERS, MAX_MOVES, check_limit
+from adapters.records.fens import bare
+from adapters.records.text import MAX_MOVES, check_limit
 from explain.errors import InputError
 
-_WRAPPING = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b]")
-_PREFIX = re.compile(r"\A\s*(?:position\s+)?(?:fen:?\s+)?", re.IGNORECASE)
 _RANK = re.compile(r"[1-9pnbrqkPNBRQK]+")
 _VARIANT_MARKS = {"Crazyhouse": re.compile(r"\A\S*\[[A-Za-z-]*\]"), "Three-check": re.compile(r"\s\+?\d\+\d(\s|\Z)")}
 
 
 def resembles_fen(text: str) -> bool:
     """True for a mistyped FEN too, and false for a path."""
-    ranks = _bare(text).partition(" ")[0].split("/")
+    ranks = bare(text).partition(" ")[0].split("/")
     return len(ranks) >= 4 and sum(bool(_RANK.fullmatch(rank)) for rank in ranks) > len(ranks) / 2
-
-
-def split_lines(stream: TextIO) -> Iterator[str]:
-    """Every line that may be meant as a position. Titles and comments are not."""
-    while line := stream.readline(MAX_CHARACTERS + 1):
-        check_limit(len(line), MAX_CHARACTERS, "characters")
-        if line.count("/") >= 4 and not line.lstrip().startswith(("#", "%", ";", "//")):
-            yield line
 
 
 def parse_fen(text: str) -> ChessHistory:
     """A FEN, with or without counters; an EPD line; or a FEN followed by `moves`, as in UCI."""
-    position, _, operations = _bare(text).partition(";")
+    position, _, operations = bare(text).partition(";")
     for variant, mark in _VARIANT_MARKS.items():
         if mark.search(position):
             raise unplayed_variant(variant)
@@ -72,11 +62,7 @@ def history_of(board: chess.Board) -> ChessHistory:
 
 
 def unplayed_variant(name: str) -> InputError:
-    return InputError(f"the variant {name:.40} is not supported; only chess and Chess960 are")
-
-
-def _bare(text: str) -> str:
-    return " ".join(_PREFIX.sub("", _WRAPPING.sub("", text)).split())
+    return InputError(f"the variant {name:.40} is not supported; only chess, Chess960 and Xiangqi are")
 
 
 def _is_chess960(fen: str) -> bool:

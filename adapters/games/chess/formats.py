@@ -1,8 +1,9 @@
 """The files that hold chess."""
 
 from adapters.games.chess import fen, pgn
-from adapters.games.chess.markup import annotate_fen, annotate_pgn
+from adapters.records.fens import split_lines
 from adapters.records.formats import Format
+from adapters.records.pgn import heading
 from adapters.support.files import WESTERN
 
 
@@ -12,22 +13,22 @@ def _encodings(_: bytes) -> tuple[str, ...]:
 
 _PGN = Format(
     ".pgn",
-    pgn.split_pgn,
+    pgn.PGN.split,
     pgn.parse_pgn,
     r'^\[\w+[ \xa0]+"|^[ \xa0]*1\.[ \xa0]*[a-hN]',
     ".pgn",
-    annotate_pgn,
-    pgn.heading,
+    pgn.annotate_pgn,
+    heading,
     _encodings,
-    start=pgn.start_of_game,
+    start=pgn.PGN.start_of_game,
 )
 _FEN = Format(
     ".fen",
-    fen.split_lines,
+    split_lines,
     fen.parse_fen,
     r"(/[1-8pnbrqkPNBRQK]{1,8}){7}",
     ".pgn",
-    annotate_fen,
+    pgn.annotate_fen,
     encodings=_encodings,
     resembles=fen.resembles_fen,
 )

@@ -32,7 +32,19 @@ _SCRATCH = Scratch(
             # For each depth. `own` and `enemy` hold the points that would join a safe chain of that side.
             *(
                 (name, np.int64, _POINTS + 2)
-                for name in ("empty", "own", "enemy", "count", "spare", "star", "key", "untried", "shared", "urgent", "move")
+                for name in (
+                    "empty",
+                    "own",
+                    "enemy",
+                    "count",
+                    "spare",
+                    "star",
+                    "key",
+                    "untried",
+                    "shared",
+                    "urgent",
+                    "move",
+                )
             ),
         ]
     )

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from adapters.agents.agent import Agent
-from adapters.games.game import GAMES, game_named
+from adapters.games.game import GAMES, game_named, variant_of
 from adapters.support.processes import command_line
 from engine_proxy.commands.install.finder import detect_game
 from engine_proxy.config.locate import locate_agent
@@ -60,7 +60,7 @@ def _check_engine(settings: Settings, game: str | None, report: Report) -> Agent
     agent = locate_agent(settings, game or GAMES[0])
     if agent.engine is None:
         return agent
-    played = detect_game(agent.engine, settings.variant)
+    played = detect_game(agent.engine, settings.variant or (game and variant_of(game)))
     if game not in (None, played):
         raise InputError(f"{agent.engine.words[0]} plays {played}, and not {game}")
     report("ok", "engine", f"{command_line(*agent.engine.words)} starts, and plays {played}")

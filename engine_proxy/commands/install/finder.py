@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,20 +28,44 @@ class Found(NamedTuple):
 
 def find_engines() -> Iterator[Found]:
     """Runs none of them."""
+    seen = set()
     for game in all_games():
         for name, arguments in game.engines.items():
             with suppress(InputError):
                 program = find_program(name, Path(os.devnull))
-                yield Found(name, game.name, program, arguments(program) if callable(arguments) else arguments)
+                words = arguments(program) if callable(arguments) else arguments
+                yield Found(f"{name}-{game.name}" if name in seen else name, game.name, program, words)
+                seen.add(name)
 
 
 def detect_game(engine: EngineCommand, variant: str | None = None) -> str:
-    """An engine answers `uci` or, if it speaks GTP, refuses it."""
-    deadline = time.monotonic() + START_SECONDS
-    with closing(Channel(engine)) as channel:
-        channel.send(["uci"])
-        while time.monotonic() < deadline:
-            line = channel.receive(0.2) or ""
-            if line.startswith(("uciok", "? ")):
-                return game_over("uci" if line.startswith("uciok") else "gtp", variant).name
+    greeting = _greeting(engine)
+    game = game_over("gtp" if greeting == "gtp" else "uci", variant)
+    if greeting == "gtp":
+        return game.name
+    from adapters.agents.engines.uci.manner import ask_manner
+
+    engine = replace(engine, options=(("UCI_Variant", game.dialect.variants[0]),))
+    played = ask_manner(engine, game, (greeting,)).game
+    if variant and played != game:
+        raise InputError(f"{Path(engine.words[0]).name} plays {played.name}, and not {variant}")
+    return played.name
+
+
+def _greeting(engine: EngineCommand) -> str:
+    """An engine answers `uci`; or refuses it, if it speaks GTP; or else ignores it or exits, if it speaks UCCI."""
+    failures = []
+    for greetings in (["uci", "ucci"], ["ucci"]):
+        deadline = time.monotonic() + START_SECONDS
+        with closing(Channel(engine)) as channel:
+            channel.send(greetings)
+            try:
+                while time.monotonic() < deadline:
+                    line = channel.receive(0.2) or ""
+                    if line.startswith(("uciok", "ucciok", "? ")):
+                        return line.partition("ok")[0] if line[0] == "u" else "gtp"
+            except EvaluatorError as error:
+                failures.append(error)
+                continue
         raise EvaluatorError(f"{channel.name} answered neither in UCI nor in GTP within {START_SECONDS} s")
+    raise failures[0]

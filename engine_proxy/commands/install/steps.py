@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adapters.games.game import game_named
 from adapters.support.processes import command_line
 
 _STEPS = {
@@ -28,12 +29,12 @@ _STEPS = {
 }
 
 
-def steps(protocol: str, launcher: Path) -> list[str]:
+def steps(protocol: str, launcher: Path, game: str | None = None) -> list[str]:
     # The Java GUIs and XBoard split a command themselves, and all understand double quotes.
     command = f'"{launcher}"' if " " in str(launcher) else str(launcher)
     words = {"path": launcher, "command": command, "quoted_command": command_line(command)}
     return [
         f"  {'' if number else gui:<14}{line.format(**words)}"
-        for gui, text in _STEPS[protocol].items()
+        for gui, text in ((game and game_named(game).gui_steps) or _STEPS[protocol]).items()
         for number, line in enumerate(text.splitlines())
     ]

@@ -35,9 +35,10 @@ def check_name(name: str) -> None:
         raise InputError(f"the name {name!r} must be up to 64 letters, digits, hyphens and underscores")
 
 
-def free_name(words: tuple[str, ...]) -> str:
+def free_name(words: tuple[str, ...], variant: str | None = None) -> str:
     """The program's name, numbered if another command is stored under it."""
     stem = re.sub(r"[^a-z0-9]+", "-", Path(words[0]).stem.lower()).strip("-")[:50] or "engine"
+    stem += f"-{variant}" if variant else ""
     name, number, spellings = stem, 1, (words, tuple(_lasting(words)))
     while engine_config(name).exists() and tuple(load_settings(engine_config(name)).engine) not in spellings:
         number += 1

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from adapters.records.history import History
+from adapters.support.processes import in_background
 from engine_proxy.fronts.automatic import Task
 from engine_proxy.fronts.query import Query
 from engine_proxy.fronts.session import Session
-from engine_proxy.fronts.subject import Choice, Situation
+from engine_proxy.fronts.subject import Situation
+from engine_proxy.fronts.uci.inquiry import Inquiry
 from engine_proxy.fronts.uci.mirror import Search, UciMirror
 from engine_proxy.fronts.uci.viewer import UciViewer
 from engine_proxy.fronts.uci.voice import Voice
@@ -21,7 +23,8 @@ _BUTTON_SECONDS = 0.1
 
 
 class UciFollower:
-    def __init__(self, session: Session, mirror: UciMirror, voice: Voice) -> None:
+    def __init__(self, session: Session, mirror: UciMirror, voice: Voice, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
         self._session, self._mirror, self._voice, self._lock = session, mirror, voice, session.automatic.lock
         self._viewer = UciViewer(session.outlets, mirror)
         self.held_search: Search | None = None
@@ -40,6 +43,12 @@ class UciFollower:
     def after_command(self, name: str) -> None:
         """Runs before the engine gets the command, so that a `bestmove` that was held back goes out first."""
         self._viewer.after_command(name)
+        if (
+            name in ("ucinewgame", "position")
+            and (self.follows_moves or self._session.overlay)
+            and self._inquiry.is_open
+        ):
+            in_background(self._learn)
         if name == "ucinewgame" or (name == "position" and self._mirror.history not in self._boards):
             with self._lock:
                 self._boards, self._was_pressed = [], False
@@ -50,7 +59,13 @@ class UciFollower:
                 if name != "stop" or self.held_search:
                     self._session.automatic.drop()
 
+    def _learn(self) -> None:
+        """Until the engine's game is known, the page shows a guess."""
+        self._inquiry.settle()
+        self._viewer.after_command("position")
+
     def press_button(self) -> None:
+        self._inquiry.settle()
         try:
             situation = self._mirror.snapshot().situation()
         except InputError as error:
@@ -72,6 +87,7 @@ class UciFollower:
         aloud = bool(self._session.overlay or self._session.settings.every_move or self._was_pressed)
         if not (aloud or self._session.outlets.page) or self._mirror.variant:
             return
+        self._inquiry.settle()
         with self._lock:
             search = next(iter(self._mirror.running.copy()), None)
             if (
@@ -88,11 +104,16 @@ class UciFollower:
             situation = Situation(top.history, analysis=top if query.target == "next" else None)
             self._start(self._task(query, situation, _SETTLING_SECONDS), [top.history], aloud=aloud)
 
-    def follow_decision(self, search: Search, decision: Choice, relay: Callable[[], None]) -> None:
+    def follow_decision(self, search: Search, relay: Callable[[], None]) -> None:
         """Off the clock `bestmove` follows its explanation, since clients keep only the lines that precede it."""
-        every_move = self._session.settings.every_move
+        every_move, is_in_doubt = self._session.settings.every_move, self._inquiry.is_open
+        if search.timed and is_in_doubt:
+            relay()
+        self._inquiry.settle()
+        decision = search.decision
+        assert decision
         self._viewer.after_decision(search, decision)
-        if search.timed:
+        if search.timed and not is_in_doubt:
             relay()
         task = self._session.decision_task(decision, self._mirror.game_number)
         if not search.timed:

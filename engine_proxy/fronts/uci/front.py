@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from adapters.agents.agent import Agent
+from adapters.agents.engines.uci.lines import shifted
 from adapters.games.game import game_named
 from engine_proxy.config.settings import Settings
 from engine_proxy.fronts.query import Query, describe_overlay, parse_query
@@ -15,16 +17,18 @@ from engine_proxy.fronts.relay.watchdog import Debt
 from engine_proxy.fronts.session import Front
 from engine_proxy.fronts.uci import options
 from engine_proxy.fronts.uci.follower import UciFollower
-from engine_proxy.fronts.uci.mirror import Search, Snapshot, UciMirror, read_setoption, words_of
+from engine_proxy.fronts.uci.inquiry import Inquiry
+from engine_proxy.fronts.uci.mirror import Search, Snapshot, UciMirror, is_new_game, read_setoption, words_of
 from engine_proxy.fronts.uci.voice import Voice, reply_lines
 from engine_proxy.render.text import plain, text_lines
 from engine_proxy.service.log import as_json
 from explain.errors import InputError
 from explain.explanation import Explanation
 
-_SIGNS_OF_LIFE = (b"uciok", b"readyok", b"info depth", b"bestmove")
+_SIGNS_OF_LIFE = (b"uciok", b"ucciok", b"readyok", b"info depth", b"bestmove")
 _URGENT = (b"isready", b"ponderhit")
 _INTERRUPTS = (b"stop", b"position", b"go")
+_BARE = ("fen", "startpos")
 _CLOSING_SECONDS = 0.05
 """How long a command that interrupts an explanation waits for it to close. A clock may be running."""
 _STOPPING_SECONDS = 1.0
@@ -35,8 +39,9 @@ class UciFront(Front):
         super().__init__(agent, settings)
         self.mirror = UciMirror(game_named(agent.game))
         self._voice = Voice(self.client, settings.gui)
-        self._follower = UciFollower(self.session, self.mirror, self._voice)
-        self._is_pinging = False
+        self._inquiry = Inquiry(agent, self.mirror)
+        self._follower = UciFollower(self.session, self.mirror, self._voice, self._inquiry)
+        self._is_pinging, self._greeted = False, threading.Event()
 
     @staticmethod
     def refusal(line: bytes, message: str) -> bytes:
@@ -44,6 +49,7 @@ class UciFront(Front):
         error = reply_lines([f"error {plain(message)}"])
         greeting = encoded([f"id name engine-proxy failed: {plain(message)}", "id author engine-proxy"])
         answers = {b"uci": greeting + error + b"uciok\n", b"go": error, b"explain": error}
+        answers[b"ucci"] = greeting + error + b"ucciok\n"
         return answers.get((line.split() or [b""])[0], b"")
 
     def on_client_line(self, line: bytes) -> None:
@@ -68,21 +74,32 @@ class UciFront(Front):
         self.was_told_to_quit |= name == "quit"
         if name == "setoption":
             self.session.agent = self.session.agent.with_options(tuple(self.mirror.options.values()))
-        self._follower.after_command(name)
+        self._follower.after_command("ucinewgame" if is_new_game(text) else "position" if name in _BARE else name)
         self.engine.write(line)
+        if name == "uci" and self.session.settings.variant and not self.session.agent.builtin:
+            self.gate.close_during(self._choose_variant)
+
+    def _choose_variant(self) -> Callable[[], None]:
+        """An engine of many games is set to the one that the user has named."""
+        self.wait_for(self._greeted)
+        variant = self.mirror.game.dialect.variants[0]
+        if variant not in self.mirror.declared.get("uci_variant", "").split():
+            return lambda: None
+        return partial(self.on_command, encoded([f"setoption name UCI_Variant value {variant}"]), threading.Event())
 
     def on_engine_line(self, line: bytes) -> None:
         self.engine_started = self.engine_started or line.startswith(_SIGNS_OF_LIFE)
         # The mirror comes first, since the client may react to the line at once. `explain` waits for the relay.
         search = self.mirror.follow_output(line)
-        if search and self._follower.follows_moves and search.limited and (decision := search.decision):
-            self._follower.follow_decision(search, decision, lambda: self._relay_move(search, line))
+        if search and self._follower.follows_moves and search.limited and search.decision:
+            self._follower.follow_decision(search, lambda: self._relay_move(search, line))
         elif search:
             self._relay_move(search, line)
         elif self._is_pinging and line.startswith(b"readyok"):
             self._is_pinging = False
-        elif line.startswith(b"uciok"):
-            self.client.write(encoded(options.declarations(self.session.settings)) + line)
+        elif line.startswith((b"uciok", b"ucciok")):
+            self.client.write(encoded(options.declarations(self.session.settings, self.mirror.greeting)) + line)
+            self._greeted.set()
         else:
             self.client.write(line)
             if b" pv " in line:
@@ -166,6 +183,11 @@ class UciFront(Front):
 
         try:
             self._await_searches(snapshot, interrupted)
+            self._inquiry.settle()
+            if self.mirror.shift:
+                query = query._replace(
+                    target=self._ours(query.target, snapshot), versus=self._ours(query.versus, snapshot)
+                )
             job = self.session.job(query, snapshot.situation())._replace(
                 agent=replace(agent, game=snapshot.history.game)
             )
@@ -176,6 +198,13 @@ class UciFront(Front):
             return partial(self._voice.reply, [*lines, *(f"warning {plain(text)}" for text in warnings)])
         except Exception as error:
             return partial(self._voice.reply_error, reason_for(error))
+
+    def _ours(self, move: str | None, snapshot: Snapshot) -> str | None:
+        """A move has the engine's ranks, unless it is legal only with those of our own boards."""
+        with suppress(InputError):
+            snapshot.history.position().parse_move(ours := shifted(move or "", -self.mirror.shift))
+            return ours
+        return move
 
     def _await_searches(self, snapshot: Snapshot, interrupted: threading.Event) -> None:
         """A search that ends by itself is an earlier command, so its `bestmove` comes first."""

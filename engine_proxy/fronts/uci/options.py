@@ -16,16 +16,19 @@ EMPTY = "<empty>"
 _BY_LOWER_CASE = {name.lower(): name for name in (BUTTON, EVERY_MOVE, METHOD, LOG, LIVE_PAGE)}
 
 
-def declarations(settings: Settings) -> list[str]:
+def declarations(settings: Settings, greeting: str = "uci") -> list[str]:
     methods = " ".join(f"var {name}" for name in METHODS)
-    return [
-        f"option name {BUTTON} type button",
-        f"option name {EVERY_MOVE} type check default {str(settings.every_move).lower()}",
-        f"option name {METHOD} type combo default {settings.method} {methods}",
-        f"option name {LOG} type string default {EMPTY}",
-        f"option name {LIVE_PAGE} type check default {str(settings.view).lower()}",
-    ]
+    kinds = {
+        BUTTON: "button",
+        EVERY_MOVE: f"check default {str(settings.every_move).lower()}",
+        METHOD: f"combo default {settings.method} {methods}",
+        LOG: f"string default {EMPTY}",
+        LIVE_PAGE: f"check default {str(settings.view).lower()}",
+    }
+    if greeting == "ucci":
+        return [f"option {name.replace(' ', '_')} type {kind}" for name, kind in kinds.items()]
+    return [f"option name {name} type {kind}" for name, kind in kinds.items()]
 
 
 def own_option(name: str) -> str | None:
-    return _BY_LOWER_CASE.get(name.lower())
+    return _BY_LOWER_CASE.get(name.lower().replace("_", " "))

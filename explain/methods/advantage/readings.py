@@ -17,6 +17,8 @@ _DECIDED = 10.0
 _SATURATION, _LINEAR_MATERIAL = 3.2, 1.8
 _FULL_EFFECT, _OVERSHOOT = 1.2, 0.7
 """On the logarithmic scale of `_standing`: from level to about 4.6 pawns, and to about two."""
+_SEEN_MATE, _MATE_LOST, _MATE_DELAYED = 4, 0.7, 0.4
+"""A mate that a small search finds reliably, and the least effects of an edit that spoils it."""
 
 
 class Reading(NamedTuple):
@@ -65,6 +67,10 @@ def change(before: Reading, after: Reading, material: float, temperature: float,
     if versus:  # Swapping the two moves only swaps the signs.
         loss = max(abs(loss), abs(_prospects(rival) - _prospects(new_rival)))
     effect = _effect((own, rival), (new_own, new_rival), material, versus=versus)
+    if not versus and 0 < (mate := before.move.mate or 0) <= _SEEN_MATE:
+        # That other moves lose their mate too does not make this one depend any less on the man.
+        later = after.move.mate or 0
+        effect = max(effect, _MATE_LOST if later <= 0 else _MATE_DELAYED) if not 0 < later <= mate else effect
     stake = min(1.0, _LEAST_STAKE + abs(old))
     return Change(stake * abs(loss), math.sqrt(max(0, preference)), max(0, min(1, surplus)), harm, effect)
 

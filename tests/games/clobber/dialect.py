@@ -1,4 +1,4 @@
 from adapters.games.clobber.history import ClobberHistory
 from adapters.games.dialect import Dialect
 
-DIALECT = Dialect(ClobberHistory(), "Clobber", ("clobber10",), "a10a9")
+DIALECT = Dialect(ClobberHistory(), ("Clobber",), ("clobber10",), "a10a9")

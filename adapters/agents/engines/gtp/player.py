@@ -20,7 +20,7 @@ _WINRATE = re.compile(r"\bmove (\w+) .*?\bwinrate (\d{1,5})\b")
 
 
 class GtpPlayer(Contestant):
-    def __init__(self, engine: EngineCommand, limits: Limits) -> None:
+    def __init__(self, game: str, engine: EngineCommand, limits: Limits) -> None:
         """Each of the engine's options is a GTP command with its arguments."""
         channel = Channel(engine)
         self._limits, self.close = limits, channel.close

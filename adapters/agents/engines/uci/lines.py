@@ -15,6 +15,8 @@ _NODES = re.compile(r"\snodes\s+(\d{1,18})")
 _DEPTH = re.compile(r"\sdepth\s+(\d{1,4})")
 MOVE = r"[a-z][0-9]{1,2}[a-z][0-9]{1,2}[a-z]?"
 _PV = re.compile(rf"\spv((?:\s+{MOVE})+)", re.IGNORECASE)
+_RANKS = re.compile(r"\b([a-z])([0-9]{1,2})([a-z])([0-9]{1,2})\b")
+_BARE_SCORE = re.compile(r"\sscore\s+(-?\d{1,9})")
 _ERROR = re.compile(r"error\b|info string (critical )?error\b", re.IGNORECASE)
 
 
@@ -30,6 +32,21 @@ def read_option(line: str) -> Declaration | None:
         return None
     low, high = (int(bound) if bound else None for bound in match.group(3, 4))
     return Declaration(match[1], match[2], low, high)
+
+
+def shifted(text: str, ranks: int) -> str:
+    """With the ranks of every move raised."""
+    return _RANKS.sub(lambda m: f"{m[1]}{int(m[2]) + ranks}{m[3]}{int(m[4]) + ranks}", text) if ranks else text
+
+
+def from_ucci(line: str) -> str:
+    """The same in UCI. UCCI counts a horse as 100, and a mate as 10,000 less its plies."""
+    if score := _BARE_SCORE.search(line):
+        amount = int(score[1])
+        moves = max(1, (10_001 - abs(amount)) // 2) * (1 if amount > 0 else -1)
+        return line.replace(score[0], f" score mate {moves}" if abs(amount) > 9800 else f" score cp {3 * amount}")
+    line = re.sub(r"^option\s+(?!name\s)", "option name ", line)
+    return "bestmove (none)" if line.startswith("nobestmove") else line
 
 
 def is_error(line: str) -> bool:

@@ -34,5 +34,7 @@ def mirrored_options(chosen: Iterable[tuple[str, str]], declared: Mapping[str, D
     return {
         option.name: value
         for name, value in chosen
-        if (option := declared.get(name.lower())) and option.kind != "button" and not _NOT_MIRRORED.search(name.lower())
+        if (option := declared.get(name.lower()) or declared.get(name.lower().replace("_", " ")))  # As UCCI writes it.
+        and option.kind != "button"
+        and not _NOT_MIRRORED.search(option.name.lower())
     }

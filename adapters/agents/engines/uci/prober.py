@@ -11,14 +11,15 @@ from adapters.agents.agent import Agent
 from adapters.agents.engines.pool import SLOW_SECONDS, Prober
 from adapters.agents.engines.uci.client import UciClient
 from adapters.agents.engines.uci.lines import depth_reached, final_variations, nodes_searched
+from adapters.agents.engines.uci.manner import settle_manner
 from adapters.agents.engines.uci.options import FIXED_OPTIONS, SMALL_HASH, mirrored_options
 from adapters.agents.engines.uci.visits import STATISTICS_OPTION, read_visits
 from adapters.agents.search.analyst import VISITS
 from adapters.games.dialect import FenHistory, FenPosition
-from adapters.games.game import game_named
+from adapters.games.game import game_named, known_titles
 from explain.analysis import Option, Scale
 from explain.errors import EvaluatorError, InputError
-from explain.evaluation import Failure, Request, Result
+from explain.evaluation import Failure, Request, Result, never
 from explain.explanation import EvaluatorInfo
 from explain.glance import ended
 from explain.position import Position
@@ -55,12 +56,19 @@ class UciProber(Prober):
 
     def start(self) -> None:
         client = self._client
-        client.handshake()
+        try:
+            client.handshake(self._dialect.greetings)
+        finally:
+            self.channel = client.channel
         mirrored = mirrored_options(self.options, client.options)
         if (variant := mirrored.get("UCI_Variant")) and variant.lower() not in self._dialect.variants:
-            raise EvaluatorError(f"{client.name} is set to play {variant}; only {self._dialect.title} can be explained")
+            raise EvaluatorError(f"{client.name} is set to play {variant}; only {known_titles()} can be explained")
         for name, value in (mirrored | FIXED_OPTIONS).items():
             client.set_option(name, value)
+        try:
+            settle_manner(client, game_named(self.agent.game))
+        except InputError as error:
+            raise EvaluatorError(str(error)) from error
         if STATISTICS_OPTION.lower() in client.options:
             self._start_counting_visits(mirrored)
         else:
@@ -82,10 +90,11 @@ class UciProber(Prober):
 
         # UCI has no way to declare these two, and engines ignore them without a word.
         start, poor_move = self._fitted(self._dialect.start.position()), self._dialect.poor_move
-        lines = client.search(start.fen, "depth 2", [poor_move], lambda: False)
+        lines = client.search(f"fen {start.fen}", "depth 2", never, [poor_move], legal_moves(start))
         self._obeys_searchmoves = poor_move in lines[-1].split()[:2]
-        lines = client.search(start.fen, f"depth 9 nodes {_FEWEST_NODES}", [], lambda: False)
-        self._obeys_nodes = 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
+        limit = f"depth 9 nodes {_FEWEST_NODES}" if client.greeting == "uci" else f"depth {_USUAL_DEPTH + 1}"
+        lines = client.search(f"fen {start.fen}", limit, never)
+        self._obeys_nodes = client.greeting == "uci" and 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
         self._usual_depth = depth_reached(lines, NODES) or _USUAL_DEPTH
 
         nodes = NODES if self._obeys_nodes else None
@@ -100,7 +109,7 @@ class UciProber(Prober):
             settings |= {"reason": reason, "default_seconds": SLOW_SECONDS}
         else:
             settings["reason"] = "its search scores any moves at once, with MultiPV and searchmoves"
-        self.info = EvaluatorInfo("engine", client.name, unit="pawns", settings=settings)
+        self.info = EvaluatorInfo("engine", client.name, unit=start.lead_unit, settings=settings)
 
     def answer(self, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
         if ending := request.position.ending:
@@ -127,7 +136,7 @@ class UciProber(Prober):
     def _count_visits(self, position: FenPosition, request: Request, cancelled: Callable[[], bool]) -> Result | Failure:
         visits = round(VISITS * request.effort) if request.top else self.agent.visits
         moves, start = list(map(position.move_name, request.moves or ())), _start(position, self._limit(request))
-        return read_visits(position, self._client.search(start, f"nodes {max(2, visits)}", moves, cancelled))
+        return read_visits(position, self._client.search(start, f"nodes {max(2, visits)}", cancelled, moves))
 
     def _fitted(self, position: Position) -> FenPosition:
         """Also sets the engine to its game. Raises InputError with the name of what the engine cannot play."""
@@ -190,10 +199,11 @@ class UciProber(Prober):
         count = min(count, self._max_variations)
         self._client.set_option("MultiPV", count)
         self._client.set_option("Hash", min(max(SMALL_HASH, (limit.nodes or 0) // _NODES_OF_A_MEGABYTE), _LARGEST_HASH))
-        return final_variations(
-            self._client.search(_start(position, limit), self._words(limit), moves, cancelled), count
-        )
+        legal = legal_moves(position) if self._client.greeting == "ucci" else ()
+        lines = self._client.search(_start(position, limit), self._words(limit), cancelled, moves, legal)
+        return final_variations(lines, count)
 
 
 def _start(position: FenPosition, limit: _Limit) -> str:
-    return f"{past.fen} moves {' '.join(past.moves)}" if (past := limit.past) and past.moves else position.fen
+    past = limit.past
+    return f"fen {past.fen} moves {' '.join(past.moves)}" if past and past.moves else f"fen {position.fen}"

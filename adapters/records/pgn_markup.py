@@ -1,22 +1,18 @@
 """Adds glyphs, comments, variations, square tags and arrows to a PGN game."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-import chess
-
-from adapters.games.chess.fen import board_of, parse_fen
-from adapters.games.chess.moves import line_words
-from adapters.games.chess.pgn import TOKEN, parse_pgn
-from adapters.games.chess.slots import Slot, slots_of
 from adapters.records.markup import FIRST_RELEASE_HEADLINE, Note, Remark, Splice, fingerprint, spliced, without
+from adapters.records.pgn import TOKEN
+from adapters.records.pgn_slots import Slot, slots_of
 from explain.evidence import Role
 
 # The nearest of the four colours that readers know to those of the pictures.
 _COLOURS: dict[Role, str] = {"for": "Y", "against": "B", "open": "G", "threat": "R"}
 _NAGS = {"!": "$1", "?": "$2", "??": "$4", "?!": "$6"}
-_LIST_TAG = re.compile(r" ?\[%(csl|cal)\s+((?:[A-Z](?:[a-h][1-8]){1,2}[\s,]*)+)\]")
-_ENTRY = re.compile("[A-Z][a-h1-8]+")
+_LIST_TAG = re.compile(r" ?\[%(csl|cal)\s+((?:[A-Z](?:[a-i][0-9]){1,2}[\s,]*)+)\]")
+_ENTRY = re.compile("[A-Z][a-i0-9]+")
 _STAMP = re.compile(r"\s?\[%proxy\s+(move|board|line),([^\]]*)\]")
 """Lists what is ours: the fingerprint of the words, then any glyph, squares and arrows."""
 _FIRST_RELEASE = re.compile(
@@ -24,10 +20,13 @@ _FIRST_RELEASE = re.compile(
 )
 
 
-def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
-    """Words follow their move. Tags show on the position after a move, so they go with the move before."""
-    board = board_of(parse_pgn(text))
-    moves, board = board.move_stack, board.root()
+def annotate(
+    text: str, notes: Mapping[int, Note], moves: Sequence[str], written: Callable[[int, Sequence[str]], list[str]]
+) -> str:
+    """`written` gives each move of a line that starts at a ply, with its number.
+
+    Words follow their move. Tags show on the position after a move, so they go with the move before.
+    """
     text = spliced(
         text, (cut for ply, slot in enumerate(slots_of(text, len(moves))) for cut in _removals(slot, ply, notes))
     )
@@ -35,20 +34,12 @@ def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
     splices = list(_additions(slots[0], None, notes.get(0), is_last=not moves))
     for ply, move in enumerate(moves):
         remarks, slot = notes.get(ply, Note()).remarks, slots[ply + 1]
-        played = next((remark for remark in remarks if board.parse_uci(remark.line[0]) == move), None)
+        played = next((remark for remark in remarks if remark.line[0] == move), None)
         splices += _additions(slot, played, notes.get(ply + 1), is_last=ply + 1 == len(moves))
-        splices += [Splice(slot.end, slot.end, _variation(board, each)) for each in remarks if each is not played]
-        board.push(move)
+        others = (_variation(written(ply, each.line), each) for each in remarks if each is not played)
+        splices += [Splice(slot.end, slot.end, variation) for variation in others]
     newline = next((each for each in ("\r\n", "\r") if each in text), "\n")
     return spliced(text, splices) + newline * next(n for n in range(3) if (text + newline * n).endswith(newline * 2))
-
-
-def annotate_fen(text: str, notes: Mapping[int, Note]) -> str:
-    import chess.pgn
-
-    game = chess.pgn.Game.from_board(board_of(parse_fen(text)))
-    game.headers["FEN"], game.headers["SetUp"] = game.board().fen(), "1"
-    return annotate_pgn(str(game), notes)
 
 
 def _additions(slot: Slot, played: Remark | None, note: Note | None, *, is_last: bool) -> Iterator[Splice]:
@@ -92,12 +83,12 @@ def _merged_lists(comments: list[str], wanted: dict[str, list[str]]) -> tuple[li
     return tags, ours
 
 
-def _variation(board: chess.Board, remark: Remark) -> str:
-    first, _, rest = line_words(board, remark.line).partition(" ")
+def _variation(moves: list[str], remark: Remark) -> str:
+    first, rest = "".join(moves[:1]), " ".join(moves[1:])
     glyph = f" {_NAGS[remark.glyph]}" if remark.glyph else ""
     words = " ".join(_prose(remark.sentences))
-    if rest and (words or glyph) and board.turn == chess.WHITE:
-        rest = f"{board.fullmove_number}...{rest}"
+    if rest and (words or glyph) and "..." not in first:
+        rest = f"{first.partition('.')[0]}...{rest}"
     text = f"{first}{glyph}{words and f' {{ {words} }}'} {rest}".strip()
     return f" ({text} {{ [%proxy line,{_line_fingerprint(TOKEN.finditer(text))}] }})"
 

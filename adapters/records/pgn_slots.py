@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from adapters.games.chess.pgn import TOKEN, is_move
+from adapters.records.pgn import TOKEN, is_move
 from adapters.records.text import tokens
 
 _MOVE_GLYPH = re.compile(r"\$[1-6]\Z|[^$;%]*[!?]")

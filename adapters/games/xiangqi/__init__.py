@@ -1,0 +1,1 @@
+"""Xiangqi, or Chinese chess. Red is the side that records call `white`."""
