@@ -32,6 +32,8 @@ class Driver:
         self.evaluator, self.analyst, self._spare = evaluator, analyst, spare
         self.endgame: tuple[Callable[[Position], bool], Driver] | None = None
         """The positions that the agent solves exactly, and what does so."""
+        self.series: Hashable = None
+        """Is put on every request."""
         self._cache = ResultCache()
         self._gives_chances: bool | None = None
 
@@ -123,6 +125,8 @@ class Driver:
             return stopped() or time.perf_counter() > deadline
 
         root = self.root(question, is_over)
+        if is_judged and (not self.analyst or self.evaluator.info.kind == "engine"):  # A network's map comes first.
+            root.begin()
         work = find_method(method)(question, self.evaluator, root)
         done = total = 0
 
@@ -144,8 +148,6 @@ class Driver:
                 **findings._asdict(),
             )
 
-        if is_judged and (not self.analyst or self.evaluator.info.kind == "engine"):  # A network's map comes first.
-            root.begin()
         for probes in work.rounds():
             total += len(probes)
             for _ in self.answer(probes, is_over):
@@ -183,7 +185,9 @@ class Driver:
             if stopped():
                 return
             batch = keys[first : first + size]
-            with closing(self.evaluator.evaluate([waiting[key][0].request for key in batch], stopped)) as answers:
+            requests = [waiting[key][0].request for key in batch]
+            requests = [each._replace(series=self.series) for each in requests] if self.series else requests
+            with closing(self.evaluator.evaluate(requests, stopped)) as answers:
                 for key, answer in zip(batch, answers, strict=False):
                     if self.evaluator.searches and isinstance(answer, Result) and np.isnan(answer.values).all():
                         answer = Failure("the search valued no move")
@@ -194,7 +198,7 @@ class Driver:
                         yield probe
 
     def _key(self, request: Request) -> Hashable:
-        return (request.position.key, *request[1:]) if self.evaluator.searches else request.position.key
+        return (request.position.key, *request[1:], self.series) if self.evaluator.searches else request.position.key
 
 
 def require_unfinished(position: Position) -> None:

@@ -23,6 +23,12 @@ class Request(NamedTuple):
     """The game's `History` up to the position, for a search that is to know of repetitions. An edit has none."""
     shows_past: bool = False
     """Whether a network is shown the latest moves, as it is in play."""
+    focus: int | None = None
+    """If set, only this move and the leading ones need a full search. The others have little weight."""
+    mate: int | None = None
+    """If set, a search may end once it has found a mate in so many moves."""
+    series: Hashable = None
+    """An engine that is slow to forget may remember the earlier requests of the same series."""
 
 
 class Result(NamedTuple):

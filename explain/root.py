@@ -19,6 +19,7 @@ _HARMLESS = {False: 0.1, True: 0.5}
 """A move of a lower severity needs no second look. Where points are counted, small differences are mostly noise."""
 _PLAIN = 5.0
 """Above this severity, two looks that agree are enough."""
+_PLAIN_MATE = 3
 _LONGEST_STAGE_SECONDS = 8.0
 """A large network on a CPU stops short of a stage that would take longer, at the normal effort."""
 
@@ -87,7 +88,9 @@ class Root:
 
 def _is_settled(found: Analysis, earlier: Analysis | None) -> bool:
     if found.severity < _HARMLESS[found.scale.counts_lead]:
-        if earlier is None and found.other:  # A small search often misses the one rival that is as good.
+        if (
+            earlier is None and found.other and not 0 < (found.move.mate or 0) <= _PLAIN_MATE
+        ):  # A small search often misses the one rival that is as good.
             return not 1 <= found.scale.severity(found.other, found.move) < _PLAIN
         return earlier is None or earlier.severity < 2
     return earlier is not None and min(found.severity, earlier.severity) >= _PLAIN

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -34,6 +35,9 @@ def explain(
     require_unfinished(position)
     move, other = (None if name is None else position.parse_move(name) for name in (subject.move, versus))
     driver, is_judged = load().suited_to(position), settings.method in COMPARING_METHODS
+    if driver.evaluator.info.settings.get("remembers"):
+        driver = copy(driver)  # It shares the cache.
+        driver.series = hash((subject, versus, settings.method))
     choice = driver.best_move(position, history, effort) if move is None else move
     question = Question(
         position,

@@ -50,7 +50,8 @@ class PointByPoint:
             raise InputError("this method explains one move, and cannot compare two")
         self._question, self._temperature = question, evaluator.info.temperature
         self._formulas = {True: occupied} | ({False: empty} if empty else {})
-        self._original = Probe(Request(question.position))
+        focus = question.move if question.effort <= 1 else None
+        self._original = Probe(Request(question.position, focus=focus))
         self._tests: list[tuple[Edit, Probe]] = []
         self._untestable: dict[str, str] = {}
         self._raw: dict[str, float] = {}
@@ -61,7 +62,7 @@ class PointByPoint:
             elif edit.position is None:
                 self._untestable[edit.point] = edit.note
             else:
-                self._tests.append((edit, Probe(Request(edit.position))))
+                self._tests.append((edit, Probe(Request(edit.position, focus=focus))))
 
     @property
     def planned(self) -> int:

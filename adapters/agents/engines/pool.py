@@ -34,6 +34,8 @@ class Prober(ABC):
     searches = False
     can_judge = False
     """Whether, although it values every move at once, it obeys the `moves` and `effort` of a request with a `top`."""
+    remembers = False
+    """Whether its answers depend on the earlier ones of a series, so that each process must get its fixed share."""
     one_core = True
     """False if the engine brings its own threads or a GPU, so that more processes would not help."""
 
@@ -67,15 +69,18 @@ class EnginePool:
 
     def __init__(self, new_prober: Callable[[], Prober], processes: int | None) -> None:
         self._new_prober = new_prober
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._probers: set[Prober] = set()
         self._lock = threading.Lock()
         self._closed = False
         first = self._start_prober()
         self.info, self.searches, self.can_judge = first.info, first.searches, first.can_judge
         self.processes = max(1, processes or (process_count(first.channel.memory()) if first.one_core else 1))
-        for prober in [first, *[None] * (self.processes - 1)]:
-            threading.Thread(target=self._serve, args=[prober], name="engine pool", daemon=True).start()
+        shared = queue.SimpleQueue[_Job | None]()
+        self._queues: list[queue.SimpleQueue[_Job | None]] = [
+            queue.SimpleQueue() if first.remembers else shared for _ in range(self.processes)
+        ]
+        for jobs, prober in zip(self._queues, [first, *[None] * (self.processes - 1)], strict=True):
+            threading.Thread(target=self._serve, args=[jobs, prober], name="engine pool", daemon=True).start()
 
     def evaluate(self, requests: Sequence[Request], stopped: Callable[[], bool]) -> Answers:
         if self._closed:
@@ -83,8 +88,8 @@ class EnginePool:
         cancelled = threading.Event()
         jobs = [_Job(request, cancelled, Future()) for request in requests]
         try:
-            for job in jobs:
-                self._jobs.put(job)
+            for index, job in enumerate(jobs):  # Each round starts one further on, as cheap and dear ones alternate.
+                self._queues[sum(divmod(index, self.processes)) % self.processes].put(job)
             for job in jobs:
                 answer = None
                 while answer is None:
@@ -101,8 +106,8 @@ class EnginePool:
             self._closed = True
             for prober in self._probers:
                 prober.channel.close()
-        for _ in range(self.processes):
-            self._jobs.put(None)
+        for jobs in self._queues:
+            jobs.put(None)
 
     def _start_prober(self) -> Prober:
         with self._lock:
@@ -122,10 +127,10 @@ class EnginePool:
         with self._lock:
             self._probers.discard(prober)
 
-    def _serve(self, prober: Prober | None) -> None:
+    def _serve(self, jobs: queue.SimpleQueue[_Job | None], prober: Prober | None) -> None:
         with suppress(EvaluatorError):  # The first job tries again, and reports the error.
             prober = prober or self._start_prober()
-        while job := self._jobs.get():
+        while job := jobs.get():
             if job.cancelled.is_set() or self._closed:
                 continue
             try:

@@ -34,7 +34,7 @@ def _at(point: int, right: int, down: int) -> int | None:
 def _steps(man: str, point: int) -> dict[int, int | None]:
     """Each goal of a man that does not slide, with the leg or the eye that must be empty."""
     forward, is_across = (-1, point < 45) if man.isupper() else (1, point >= 45)
-    jumps = {
+    jumps: Sequence[tuple[Move, Move | None]] = {  # type: ignore[assignment]
         "k": [(step, None) for step in _STRAIGHT],
         "a": [(step, None) for step in _DIAGONAL],
         "b": [((2 * x, 2 * y), (x, y)) for x, y in _DIAGONAL],

@@ -34,6 +34,8 @@ EMPTY_WEIGHTS = {"block": 0.25, "path": 0.26}
 _PARTS = ("acts", "forces", "serves", "covers", "touched")
 _SCREEN, _CLOSE = 0.1, 1.0
 """Efforts: for every edit, and for the leading ones."""
+_GLIMPSE = 0.025
+"""For the rival of a move on a board with one more man, which counts only if the move itself suffers."""
 _CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 14, 4
 _BLOCKER_DOUBT = 0.25
 """A quick search misjudges one more pawn far less often than a missing piece, which is therefore looked at first."""
@@ -77,10 +79,19 @@ class Searching:
         self._question, self._temperature, self._root = question, temperature, root
         position = question.position
         self._screen, self._close = _SCREEN * question.effort, _CLOSE * question.effort
+        mate = (root.found.move.mate or 0) if root.found else 0
+        self._mate, glimpse = mate if mate > 0 else None, _GLIMPSE * question.effort
         self._roots = {effort: self._pair(position, effort) for effort in (self._screen, self._close)}
+        self._roots[glimpse] = self._pair(position, self._screen, glimpse)
         edits = position.gentle_edits(question.move, question.versus)
         self._untestable = [Trial(edit) for edit in edits if not edit.position]
-        self._screening = {edit: self._pair(edit.position, self._screen) for edit in edits if edit.position}
+        self._screening = {
+            edit: self._pair(
+                edit.position, self._screen, None if edit.occupied or question.versus is not None else glimpse
+            )
+            for edit in edits
+            if edit.position
+        }
         self._closer: dict[Edit, _Pair] = {}
         self._traces: dict[tuple[str, ...], Parts] = {}
         self._checks: dict[str, Check] = {}
@@ -125,12 +136,13 @@ class Searching:
         found.settings["weights"] = WEIGHTS | EMPTY_WEIGHTS
         return found
 
-    def _pair(self, position: Position, effort: float) -> _Pair:
+    def _pair(self, position: Position, effort: float, rivals_effort: float | None = None) -> _Pair:
         move, versus = self._question.move, self._question.versus
         legal = np.flatnonzero(position.legal).tolist()
         rivals = tuple(other for other in legal if other != move and versus in (None, other))
-        sets = (move,) if move in legal else (), rivals
-        return _Pair(*(Probe(Request(position, moves, 1, effort)) if moves else None for moves in sets))
+        own = Request(position, (move,), 1, effort, mate=self._mate)
+        other = Request(position, rivals, 1, rivals_effort or effort, mate=self._mate)
+        return _Pair(Probe(own) if move in legal else None, Probe(other) if rivals else None)
 
     def _trials(self) -> list[Trial]:
         """Each edit with the best look that it has had."""
@@ -183,8 +195,8 @@ class Searching:
 
     def _parts(self) -> Parts:
         """Averaged over the move's main lines with and without edits, since any one line is partly chance."""
-        sides = 1 if self._question.versus is None else 2
-        pairs = [pair for pair in (*self._roots.values(), *self._closer.values()) if pair.is_answered]
+        sides, roots = 1 if self._question.versus is None else 2, (self._roots[self._screen], self._roots[self._close])
+        pairs = [pair for pair in (*roots, *self._closer.values()) if pair.is_answered]
         totals: Parts = defaultdict(float)
         lines = [(probe.request.position, probe.option) for pair in pairs for probe in pair[:sides] if probe]
         if analysis := self._root.found:

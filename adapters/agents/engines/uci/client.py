@@ -33,6 +33,7 @@ class UciClient:
         """What the engine declares, by lower-case name."""
         self._values: dict[str, str] = {}
         self._unsent: list[str] = []
+        self._forgets = True
 
     def handshake(self, greetings: tuple[str, ...] = ("uci",)) -> None:
         """An engine may exit on the wrong greeting or ignore it, so each gets a new process, and first a short wait."""
@@ -69,8 +70,25 @@ class UciClient:
 
     def new_game(self) -> list[str]:
         """The commands that send the options, and make the engine forget its searches."""
-        unsent, self._unsent = self._unsent, []
-        return [*unsent, "ucinewgame" if self.greeting == "uci" else "setoption newgame", "isready"]
+        self.forget()
+        return self._preparations()
+
+    def forget(self, *, wholly: bool = True) -> None:
+        """Takes effect with the next search. Setting the hash again empties it, and leaves what orders the moves."""
+        self._forgets |= wholly
+        if not wholly and (size := self._values.pop(self.options["hash"].name, None)):
+            self.set_option("Hash", size)
+
+    def seconds_to_forget(self) -> float:
+        started = time.perf_counter()
+        self.channel.send(self.new_game())
+        self._read_until("readyok", never)
+        return time.perf_counter() - started
+
+    def _preparations(self) -> list[str]:
+        commands = [*self._unsent, *["ucinewgame" if self.greeting == "uci" else "setoption newgame"] * self._forgets]
+        self._unsent, self._forgets = [], False
+        return [*commands, "isready"]
 
     def position(self, words: str) -> str:
         start, word, moves = words.partition(" moves ")
@@ -88,7 +106,7 @@ class UciClient:
         moves: Collection[str] = (),
         legal: Collection[str] = (),
     ) -> deque[str]:
-        """The last lines of a search, up to `bestmove`. Earlier searches leave no trace in it.
+        """The last lines of a search, up to `bestmove`.
 
         `position` is what follows that command. `moves` limit the search; UCCI bans the other `legal` ones.
         """
@@ -98,7 +116,7 @@ class UciClient:
         if moves and self.greeting == "ucci":
             go = [f"banmoves {' '.join(move for move in legal if move not in moves)}", f"go {limit}"]
         # Engines read in order, so nothing needs to wait for `readyok`. It marks where this search's output starts.
-        self.channel.send([*self.new_game(), self.position(position), *(shifted(each, self.shift) for each in go)])
+        self.channel.send([*self._preparations(), self.position(position), *(shifted(each, self.shift) for each in go)])
         self._read_until("readyok", never)
         try:
             return self._read_until("bestmove", cancelled)

@@ -35,6 +35,7 @@ def find_manner(client: UciClient, expected: Game) -> Manner:
     """The engine plays itself from its own start, until its moves are legal in only one reading."""
     manners, moves = possible_manners(expected, client.options, client.greeting), list[str]()
     while manners[1:] and len(moves) < _MOST_PLIES:
+        client.forget()
         moves.append(
             [
                 *client.search(" ".join(["startpos", *["moves"] * bool(moves), *moves]), "depth 1", never)[-1].split(),

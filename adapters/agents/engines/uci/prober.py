@@ -1,7 +1,7 @@
 """Values moves by asking further processes of a UCI engine."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -30,6 +30,11 @@ _FEWEST_NODES = 1000
 _MAX_FORCED_MOVES = 8
 _AMPLE_VARIATIONS = 64
 _USUAL_DEPTH = 5
+_LEADERS, _SHALLOW = 3, 4
+"""With a `focus`, so many moves get the full depth, and the others this one."""
+_SLOW_TO_FORGET, _TIMINGS = 0.002, 9
+_DEEPEST = 40
+"""Once it has found a mate, an engine would spend its nodes on printing ever greater depths."""
 _WORK_OF_A_PLY = 3
 _NODES_OF_A_MEGABYTE, _LARGEST_HASH = 50_000, 32
 
@@ -40,6 +45,7 @@ class _Limit(NamedTuple):
     """If set, it takes the place of the depth."""
     past: FenHistory | None = None
     """The moves that lead to the position, as far back as it could be repeated."""
+    mate: int | None = None
 
     def after(self, move: str, one_of: int) -> "_Limit":
         nodes = self.nodes and max(_FEWEST_NODES, self.nodes // one_of)
@@ -53,6 +59,7 @@ class UciProber(Prober):
         super().__init__(agent)
         self._dialect = game_named(agent.game).dialect
         self._client = UciClient(self.channel)
+        self._series: Hashable = None
 
     def start(self) -> None:
         client = self._client
@@ -92,13 +99,18 @@ class UciProber(Prober):
         start, poor_move = self._fitted(self._dialect.start.position()), self._dialect.poor_move
         lines = client.search(f"fen {start.fen}", "depth 2", never, [poor_move], legal_moves(start))
         self._obeys_searchmoves = poor_move in lines[-1].split()[:2]
-        limit = f"depth 9 nodes {_FEWEST_NODES}" if client.greeting == "uci" else f"depth {_USUAL_DEPTH + 1}"
+        limit = f"depth 9 nodes {_FEWEST_NODES} mate 3" if client.greeting == "uci" else f"depth {_USUAL_DEPTH + 1}"
+        client.forget()
         lines = client.search(f"fen {start.fen}", limit, never)
         self._obeys_nodes = client.greeting == "uci" and 0 < nodes_searched(lines) <= 3 * _FEWEST_NODES
         self._usual_depth = depth_reached(lines, NODES) or _USUAL_DEPTH
 
         nodes = NODES if self._obeys_nodes else None
         settings: dict[str, object] = {"depth": self.agent.depth, "nodes": nodes, "options": mirrored}
+        # Stockfish looks for its tablebases again at each new game, and its later versions have much to clear.
+        timings = (client.seconds_to_forget() for _ in range(_TIMINGS))
+        self.remembers = "hash" in client.options and all(seconds > _SLOW_TO_FORGET for seconds in timings)
+        settings |= {"remembers": True} if self.remembers else {}
         lacks = {
             "no MultiPV": self._max_variations == 1,
             f"a MultiPV of only {self._max_variations}": 1 < self._max_variations < _AMPLE_VARIATIONS,
@@ -118,6 +130,8 @@ class UciProber(Prober):
             position = self._fitted(request.position)
         except InputError as error:
             return Failure(f"{self._client.name} does not play {error}")
+        self._client.forget(wholly=request.series is None or request.series != self._series)
+        self._series = request.series
         if not self.searches:
             return self._count_visits(position, request, cancelled)
 
@@ -126,7 +140,11 @@ class UciProber(Prober):
         if not wanted:
             return Failure("none of the moves to value is legal")
         count = min(request.top or len(wanted), len(wanted))
-        variations = self._value(position, wanted, count, self._limit(request), cancelled)
+        limit, is_quick = self._limit(request), "default_seconds" not in self.info.settings
+        if request.focus is not None and limit.depth > _SHALLOW and count > _LEADERS + 1 and is_quick:
+            variations = self._value_leaders(position, wanted, position.move_name(request.focus), limit, cancelled)
+        else:
+            variations = self._value(position, wanted, count, limit, cancelled)
 
         values = np.full(len(position.legal), np.nan, np.float32)
         values[[wanted[name] for name in variations]] = [variation.value for variation in variations.values()]
@@ -150,15 +168,28 @@ class UciProber(Prober):
     def _limit(self, request: Request) -> _Limit:
         nodes = None if request.top is None else max(1, round(NODES * request.effort))
         history = cast(FenHistory | None, request.history)
-        return _Limit(self.agent.depth, nodes, history and self._dialect.recent(history, self._client.options))
+        return _Limit(
+            self.agent.depth, nodes, history and self._dialect.recent(history, self._client.options), request.mate
+        )
 
     def _words(self, limit: _Limit) -> str:
         """An engine that ignores a limit on nodes gets the depth that takes it about as many."""
         if limit.nodes is None:
             return f"depth {limit.depth}"
         if self._obeys_nodes:
-            return f"nodes {limit.nodes}"
+            return f"depth {_DEEPEST} nodes {limit.nodes}{f' mate {limit.mate}' if limit.mate else ''}"
         return f"depth {max(2, self._usual_depth + round(math.log(limit.nodes / NODES, _WORK_OF_A_PLY)))}"
+
+    def _value_leaders(
+        self, position: FenPosition, wanted: dict[str, int], focus: str, limit: _Limit, cancelled: Callable[[], bool]
+    ) -> dict[str, Option]:
+        """The others keep their shallow values, but stay below the leaders."""
+        shallow = self._value(position, wanted, len(wanted), limit._replace(depth=_SHALLOW), cancelled)
+        deep = self._value(position, wanted, _LEADERS, limit, cancelled)
+        ceiling = min(deep.values(), key=(scale := Scale(position.lead_unit)).worth)
+        if focus in wanted and focus not in deep:
+            shallow |= self._value(position, {focus: wanted[focus]}, 1, limit, cancelled)
+        return {name: scale.at_most(option, ceiling) for name, option in shallow.items()} | deep
 
     def _value(
         self, position: FenPosition, wanted: dict[str, int], count: int, limit: _Limit, cancelled: Callable[[], bool]
