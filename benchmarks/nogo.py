@@ -5,10 +5,10 @@ import random
 import sys
 
 import numpy as np
-from explain.measures import roc_auc
 
 from adapters.games.nogo.history import NoGoHistory
 from benchmarks.measuring import header, row, seconds, timed
+from engine_proxy.research.statistics import roc_auc
 from tests.support.clients import PROXY, Gtp
 from tests.support.nogo import random_game, winners
 

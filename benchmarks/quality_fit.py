@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.quality_cases import chess_cases, open_stockfish, places, removable
-from benchmarks.quality_measures import roc_auc
+from engine_proxy.research.statistics import roc_auc
 from explain.driver import Driver
-from explain.formulas import Flags, Floats
 from explain.method import Question
 from explain.methods.advantage.searching import EMPTY_WEIGHTS, WEIGHTS
+from explain.values import Floats
 
+Flags = NDArray[np.bool_]
 TERMS = (*WEIGHTS, *EMPTY_WEIGHTS)
 SETS = {"chess-pieces": removable, "chess-squares": places}
 _SHARES = (0.9, 0.1)

@@ -23,6 +23,7 @@ COMMANDS = {
     "review": "explain the mistakes, or every move, of game records",
     "match": "play two engines against each other, and explain every move",
     "report": "build one HTML page from a log",
+    "evaluate": "compare the methods on a set of positions",
     "setup": "find your engines, and print what to enter in each GUI",
     "doctor": "check the engine, the model and the device",
     "export": "write a network, or a PyTorch agent, as ONNX",

@@ -1,11 +1,12 @@
 """The files that `-o` writes, by the ending of their names."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from adapters.records.formats import Record
 from adapters.support.files import refuse_overwriting, save
 from engine_proxy.render.markup import annotate
-from engine_proxy.render.picture import as_png, as_svg
+from engine_proxy.render.picture import as_png, as_svg, comparison_svg, rasterised
 from engine_proxy.service.log import as_json
 from explain.errors import InputError
 from explain.explanation import Explanation
@@ -47,6 +48,25 @@ def save_explanation(
         case _:
             content = f"{as_json(explanation.to_record())}\n".encode()
     save(path, [content])
+
+
+@dataclass(frozen=True)
+class Picture:
+    """It shows itself in a notebook."""
+
+    svg: str = field(repr=False)
+
+    def save(self, path: str | Path) -> None:
+        _check_ending(path := Path(path), _PICTURES)
+        save(path, [self.svg.encode() if path.suffix.lower() == ".svg" else rasterised(self.svg)])
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def side_by_side(*explanations: Explanation) -> Picture:
+    """One position, as two or more agents or methods see it."""
+    return Picture(comparison_svg(explanations))
 
 
 def write_output(

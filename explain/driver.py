@@ -127,7 +127,7 @@ class Driver:
         root = self.root(question, is_over)
         if is_judged and (not self.analyst or self.evaluator.info.kind == "engine"):  # A network's map comes first.
             root.begin()
-        work = find_method(method)(question, self.evaluator, root)
+        work = find_method(method, question.importance)(question, self.evaluator, root)
         done = total = 0
 
         def explanation(complete: bool = False) -> Explanation:

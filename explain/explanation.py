@@ -1,17 +1,31 @@
 """The result of every method, and its record. Free of NumPy, so that showing one imports nothing heavy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from explain.errors import InputError
 from explain.evidence import Assessment, Evidence, Role
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 FORMAT = 1
 NOT_REACHED = "not reached"
 PROVEN = "proven result"
 """The unit of action values that are above 0 exactly for the moves that win."""
 SKIPPED = "left out of a quick map"
+
+
+Layer = Literal["scores", "raw", "measured", "required", "line"]
+
+
+def point_names(position: Mapping[str, Any]) -> list[str]:
+    """Of a record's `position`, row by row from the top left."""
+    first = position.get("first_row", 1)
+    rows = range(first, first + len(position["board"]))[::-1]
+    return [f"{column}{row}" for row in rows for column in position["columns"]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +74,44 @@ class Explanation:
     measured: dict[str, float] = field(default_factory=dict)
     """Where the move stays legal: the signed effect that the agent's answers alone give. Not in release 0.1.0."""
 
+    draw: ClassVar[Callable[["Explanation"], str]]
+    """Gives SVG. The package that can draw sets it."""
+
+    def __repr__(self) -> str:
+        facts = f"{self.game} {self.move}, {self.method} by {self.evaluator.name}"
+        return (
+            f"<Explanation of {facts}; top {', '.join(self.top(3)) or 'none'}{'' if self.complete else '; incomplete'}>"
+        )
+
+    def _repr_svg_(self) -> str:
+        return Explanation.draw(self)
+
+    def to_array(self, layer: Layer = "scores") -> "NDArray[np.float64]":
+        """The board's rows, top row first, with NaN where a point has no number. The last two layers hold 1 or 0."""
+        import numpy as np
+
+        if layer in ("required", "line"):
+            numbers = {point: float(self.role(point) == layer) for point in self.scores}
+        elif layer in ("scores", "raw", "measured"):
+            numbers = getattr(self, layer)
+        else:
+            raise InputError(f"unknown layer {layer!r}; the known ones are scores, raw, measured, required and line")
+        return np.array([[numbers.get(point, np.nan) for point, _ in row] for row in self.rows()], np.float64)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One for each point, for `pandas.DataFrame`. What a point lacks is None."""
+        shared = {"game": self.game, "move": self.move, "method": self.method, "evaluator": self.evaluator.name}
+        numbers = {"score": self.scores, "raw": self.raw, "measured": self.measured}
+        return [
+            shared
+            | {"point": point, "row": y, "column": x, "content": content}
+            | {name: each.get(point) for name, each in numbers.items()}
+            | {"role": self.role(point) if point in self.scores else None}
+            | {"edit": self.evidence.get(point, {}).get("edit"), "untested": self.untested.get(point)}
+            for y, row in enumerate(self.rows())
+            for x, (point, content) in enumerate(row)
+        ]
+
     def top(self, count: int) -> list[str]:
         """The highest-scoring points, best first. Points that score 0 are left out."""
         points = (point for point, score in self.scores.items() if score > 0)
@@ -97,6 +149,9 @@ class Explanation:
         """Reads a record, or a line of a log."""
         if record.get("format") != FORMAT:
             raise InputError(f"the record has format {record.get('format')!r}, and this version reads format {FORMAT}")
+        if "scores" not in record and (record.get("kind") == "game" or "pending" in record):
+            what = "is still pending" if "pending" in record else "describes a whole game"
+            raise InputError(f"this line of the log {what}, and holds no explanation; read_explanations skips those")
         known: dict[str, Any] = {item.name: record[item.name] for item in fields(cls) if item.name in record}
         try:
             known["evaluator"] = EvaluatorInfo(**record["evaluator"])

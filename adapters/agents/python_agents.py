@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from numbers import Real
 from typing import Any, cast
 
@@ -10,37 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from adapters.agents import action_values
+from adapters.games.board import Board
 from explain.errors import EvaluatorError, InputError
 from explain.evaluation import Answers, Evaluator, Request, Result
 from explain.explanation import EvaluatorInfo
 from explain.position import Position
-
-
-class Board:
-    """A position as an agent in Python sees it."""
-
-    def __init__(self, position: Position) -> None:
-        self._position = position
-        self.game = position.game
-        self.to_move = position.mover
-
-    @cached_property
-    def moves(self) -> list[str]:
-        """The legal moves, as the game's protocol writes them."""
-        return list(action_values.legal_moves(self._position))
-
-    @cached_property
-    def details(self) -> dict[str, Any]:
-        """The `position` of a record: with `fen` in chess, and with the komi and rules in Go."""
-        return self._position.describe()
-
-    @property
-    def rows(self) -> list[str]:
-        """Top row first: `.` for an empty point, `X` and `O` for black and white stones, FEN's letters for pieces."""
-        return list(self.details["board"])
-
-    def after(self, move: str) -> "Board":
-        return Board(self._position.play(self._position.parse_move(move)))
 
 
 class _PythonAgent:
@@ -73,14 +46,18 @@ class _PythonAgent:
             return None, output
         return output if isinstance(output, tuple) and len(output) == 2 else (output, None)
 
-    def _result(self, position: Position, listed: Mapping[int, float], win: object) -> Result:
+    def _result(self, position: Position, moves: ArrayLike, values: ArrayLike, win: object) -> Result:
+        """A move whose value is -inf counts as one that was left out."""
         if (win is not None or not self.has_policy) and not (isinstance(win, Real) and 0 <= float(win) <= 1):
             raise self._error(f"{win!r:.60} as a winning chance, which must be a number in 0..1")
-        if not all(isinstance(value, Real) and math.isfinite(value) for value in listed.values()):
-            raise self._error("a value that is not a finite number")
-        # Together, the moves that were left out weigh less than the worst that was named.
-        floor = min(listed.values(), default=np.nan) - self.info.temperature * action_values.CHOICE_LOGIT
-        return Result(action_values.with_floor(position, listed, floor), float(win) if isinstance(win, Real) else None)
+        numbers, row = np.asarray(values), np.full(len(position.legal), np.nan, np.float32)
+        if self.has_policy:
+            if numbers.dtype.kind not in "biuf" or not (numbers < np.inf).all() or not np.isfinite(numbers).any():
+                raise self._error("a value that is not a finite number")
+            # Together, the moves that were left out weigh less than the worst that was named.
+            floor = numbers[np.isfinite(numbers)].min() - self.info.temperature * action_values.CHOICE_LOGIT
+            row[position.legal], row[np.asarray(moves)] = floor, np.maximum(numbers, floor)
+        return Result(row, float(win) if isinstance(win, Real) else None)
 
     def _error(self, what: str) -> EvaluatorError:
         return EvaluatorError(f"the agent {self.info.name} returned {what}")
@@ -117,10 +94,11 @@ class FunctionAgent(_PythonAgent):
             listed = {
                 known[move] if move in known else position.parse_move(str(move)): value
                 for move, value in (values or {}).items()
+                if not (isinstance(value, Real) and value == -math.inf)
             }
         except InputError as error:
             raise self._error(f"a move that it may not play: {error}") from error
-        return [self._result(position, listed, win)]
+        return [self._result(position, list(listed), list(listed.values()), win)]
 
 
 class ModelAgent(_PythonAgent):
@@ -152,15 +130,14 @@ class ModelAgent(_PythonAgent):
         if wins is not None and (wins := np.asarray(wins)).shape not in ((count,), (count, 1)):
             raise self._error(f"winning chances of shape {wins.shape} for {count} positions")
         chances = [None] * count if wins is None else wins.ravel().tolist()
+        if not (move_index := self._move_index):
+            return [self._result(position, (), (), win) for position, win in zip(positions, chances, strict=True)]
         results = []
-        for row, (board, position) in enumerate(zip(boards, positions, strict=True)):
-            listed = {}
-            if self._move_index:
-                for name, move in action_values.legal_moves(position).items():
-                    if not 0 <= (index := self._move_index(board, name)) < values.shape[1]:
-                        raise self._error(f"{values.shape[1]} values, but its index of {name} is {index}")
-                    listed[move] = float(values[row, index])
-            results.append(self._result(position, listed, chances[row]))
+        for board, row, win in zip(boards, values, chances, strict=True):
+            columns = np.array([move_index(board, move) for move in board.moves])
+            for stray in np.flatnonzero((columns < 0) | (columns >= len(row))):
+                raise self._error(f"{len(row)} values, but its index of {board.moves[stray]} is {columns[stray]}")
+            results.append(self._result(board.position, np.flatnonzero(board.position.legal), row[columns], win))
         return results
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 from adapters.games.game import Game, all_games, game_named
@@ -22,6 +24,13 @@ def read_games(
     formats = [kind for game in ([game_named(variant)] if variant else all_games()) for kind in game.formats]
     if (kind := next((kind for kind in formats[::-1] if kind.resembles(source)), None)) and not is_file(source):
         yield Record(1, source.strip()[:120], Original(source.encode(errors="replace")), kind, line)
+        return
+    is_name = source.strip().lower().endswith(tuple(kind.suffix for kind in formats))
+    if not is_name and not is_file(source) and (kind := _format_of_text(source, formats)):
+        games = (text[start:] for text in kind.split(StringIO(source)) if (start := kind.start(text)) is not None)
+        for number, text in enumerate(chain([next(games, source)], games), 1):
+            original = Original(text.encode(errors="replace"), is_certain=True)
+            yield Record(number, f"the {kind.name} text", original, kind, line, is_text=True)
         return
     path, named = Path(source), encoding_named(encoding) if encoding else None
     with errors_about(source):
@@ -48,6 +57,14 @@ def _originals(path: Path, kind: Format, named: str | None) -> Iterator[Original
             encodings = [usual] if is_certain or usual in allowed else allowed
             yield Original(data, encodings, is_certain, (preface + text[:start]).encode(*codec))
             preface = ""
+
+
+def as_record_text(thing: object) -> str:
+    texts = (kind.from_object(thing) for game in all_games() for kind in game.formats)
+    if text := next(filter(None, texts), None):
+        return text
+    known = "a file, a FEN, a record's text, a Board, or a board or a game of python-chess or sgfmill"
+    raise InputError(f"a {type(thing).__name__} is not a position; give {known}")
 
 
 def game_of(record: Record) -> Game:
@@ -78,7 +95,20 @@ def _format_of(path: Path, formats: list[Format]) -> Format:
         return named[0]
     with open_text(path, lambda _: WESTERN) as stream:
         start = stream.read(_SNIFFED_CHARACTERS)
-    marks = {match.start(): kind for kind in named or formats if (match := re.search(kind.signature, start, re.M))}
-    if not (marks or named):
+    if not (kind := _marked(start, named or formats) or next(iter(named), None)):
         raise InputError(f"it is in none of these formats: {', '.join(dict.fromkeys(kind.name for kind in formats))}")
-    return marks[min(marks)] if marks else named[0]
+    return kind
+
+
+def _format_of_text(text: str, formats: list[Format]) -> Format | None:
+    """One of these, even if nothing in the text marks their game."""
+    found = _marked(text, [kind for game in all_games() for kind in game.formats])
+    return (
+        found if found in formats else next((kind for kind in formats if found and kind.suffix == found.suffix), None)
+    )
+
+
+def _marked(text: str, formats: list[Format]) -> Format | None:
+    start = text[:_SNIFFED_CHARACTERS]
+    marks = {match.start(): kind for kind in formats if (match := re.search(kind.signature, start, re.M))}
+    return marks[min(marks)] if marks else None

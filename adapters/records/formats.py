@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple, TextIO
+from typing import Any, Literal, NamedTuple, TextIO
 
 from adapters.records.history import History
 from adapters.records.markup import Note
@@ -46,6 +46,8 @@ class Format(NamedTuple):
     """An annotated game that says what it is saved as, unless it already names an encoding."""
     reads_letters: bool = False
     """Whether its moves may be written beyond ASCII."""
+    from_object: Callable[[Any], str | None] = lambda _: None
+    """A board or a game of a well-known library, as such a record."""
 
     @property
     def name(self) -> str:
@@ -63,6 +65,8 @@ class Record:
     original: Original
     format: Format
     line: Line | None = None
+    is_text: bool = False
+    """Whether its whole text was given in place of a file."""
 
     @cached_property
     def text(self) -> str:

@@ -39,6 +39,17 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--log", metavar="FILE", help="append each explanation to this file, as a line of JSON")
 
 
+def add_methods(parser: ArgumentParser, default: str) -> None:
+    """Several, in place of the one that the settings take."""
+    several = f"{', '.join(METHODS)} (default: {default}); repeat it, or join names with commas, for several"
+    add = parser.add_argument_group("methods", conflict_handler="resolve").add_argument
+    add("--method", dest="methods", action="append", default=[], metavar="NAME", help=several)
+
+
+def read_methods(arguments: Namespace) -> list[str]:
+    return list(dict.fromkeys(name.strip() for names in arguments.methods for name in names.split(",")))
+
+
 def add_page_settings(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the page").add_argument
     add("--view-port", type=int, metavar="N", help="its port (default: any free one)")

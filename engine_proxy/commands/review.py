@@ -4,10 +4,10 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from engine_proxy.commands.options import add_settings, read_settings
+from engine_proxy.commands.options import add_methods, add_settings, read_methods, read_settings
 from engine_proxy.commands.sources import add_reading_options, game_files
 from explain.errors import InputError
-from explain.methods import DEFAULT_METHOD, METHODS
+from explain.methods import DEFAULT_METHOD
 
 SCHEDULER_HELP = "run on the Dask cluster with this scheduler"
 
@@ -39,11 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--moves", type=move_range, metavar="A-B", help="every move (ply) of this range; with --mistakes, its mistakes")
     add("--player", metavar="WHO", help="only the moves of black, of white, or of the player with this name")
     add_reading_options(parser)
-    parser.conflict_handler = "resolve"
     add_settings(parser)
-    several = f"{', '.join(METHODS)} (default: {DEFAULT_METHOD}); repeat it, or join names with commas, for several"
-    add = parser.add_argument_group("methods").add_argument
-    add("--method", dest="methods", action="append", default=[], metavar="NAME", help=several)
+    add_methods(parser, DEFAULT_METHOD)
 
 
 def run(arguments: Namespace) -> int:
@@ -72,13 +69,12 @@ def run(arguments: Namespace) -> int:
             last=last,
             player=arguments.player,
         )
-        methods = [name.strip() for names in arguments.methods for name in names.split(",")]
         result = review(
             files,
             out,
             read_settings(arguments),
             selection=selection,
-            methods=methods,
+            methods=read_methods(arguments),
             scheduler=scheduler,
             scid=arguments.scid,
         )

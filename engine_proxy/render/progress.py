@@ -1,4 +1,4 @@
-"""A progress bar on standard error, shown only in a terminal."""
+"""A progress bar on standard error, shown only in a terminal or a notebook."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from adapters.support.first_use import FIRST_USE
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with the work done and the total."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
         yield lambda done, total: None
         return
     from rich.console import Console

@@ -13,6 +13,7 @@ from adapters.records.text import check_limit
 from adapters.support.files import errors_about
 from engine_proxy.config.locate import locate_agent
 from engine_proxy.config.settings import Settings
+from engine_proxy.own_method import AnyMethod, method_name
 from engine_proxy.runs.copies import Copies, Reviewed
 from engine_proxy.runs.explaining import ExplainMove, Judge
 from engine_proxy.runs.run import LOG_NAME, REPORT_NAME, Run
@@ -23,7 +24,7 @@ from engine_proxy.service.subject import Subject
 from engine_proxy.service.surveying import MAX_MOVES, hurried, stored_analysis
 from explain.errors import InputError
 from explain.explanation import FORMAT, Explanation
-from explain.methods import COMPARING_METHODS, check_method
+from explain.methods import COMPARING_METHODS
 
 
 class ReviewResult(NamedTuple):
@@ -52,22 +53,20 @@ def review(
     settings: Settings | None = None,
     *,
     selection: Selection | None = None,
-    methods: Sequence[str] = (),
+    methods: Sequence[AnyMethod] = (),
     agent: PythonAgent | None = None,
     scheduler: str | None = None,
     scid: bool = True,
 ) -> ReviewResult:
     """Carries on with whatever `out` already holds. `agent` is one in Python, to judge in place of an engine."""
     settings, out = settings or Settings(), Path(out)
-    methods = list(dict.fromkeys(methods or [settings.method]))
-    for method in methods:
-        check_method(method)
+    names = list(dict.fromkeys(map(method_name, methods or [settings.method])))
     if agent is not None and (settings.engine or settings.model):
         raise InputError("give either an agent, or settings with an engine or a model")
     copies = Copies([files] if isinstance(files, str | Path) else files, out, settings, scid=scid)
     copies.check_player(selection or Selection())
     with Run(out / LOG_NAME, scheduler, settings.log) as run:
-        work = _Review(run, copies, settings, selection or Selection(), methods, agent)
+        work = _Review(run, copies, settings, selection or Selection(), names, agent)
         run.do("Finding mistakes", work.surveys)
         run.do("Explaining", work.explanations)
         for source in copies.names:

@@ -22,6 +22,11 @@ class Desk:
     def do(self, job: Job[T], stopped: Callable[[], bool], on_progress: OnProgress | None, patient: bool = True) -> T:
         return job.do(lambda: self._driver(job.agent), stopped, on_progress)
 
+    def forget_own_agent(self) -> None:
+        """Its weights may have changed since it answered. Its code is the user's, so nothing needs closing."""
+        if self._own:
+            self._open.clear()
+
     def close(self) -> None:
         while self._open:
             self._open.popitem()[1].close()

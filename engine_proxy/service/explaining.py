@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -16,10 +16,12 @@ from engine_proxy.render.text import reasons
 from engine_proxy.service.subject import Subject
 from explain.analysis import EFFORTS, Analysis, Heard
 from explain.driver import Driver, require_unfinished
+from explain.evaluation import Request
 from explain.explanation import Explanation, Progress
 from explain.method import Question
-from explain.methods import COMPARING_METHODS
-from explain.position import Position
+from explain.methods import COMPARING_METHODS, find_method
+from explain.methods.formula import Formula
+from explain.position import Edit, Position
 
 
 def explain(
@@ -72,6 +74,23 @@ def explain(
         notices.append(f"this engine is slow to ask, so the work ended after {seconds:g} s; --seconds allows more")
     info = replace(found.evaluator, notice="; ".join(filter(None, notices)) or None)
     return replace(found, evaluator=info, reasons=reasons(found), seconds=round(time.perf_counter() - start, 4))
+
+
+def foresee(driver: Driver, asked: Sequence[tuple[Settings, Subject]], stopped: Callable[[], bool]) -> None:
+    """Fills the cache. A network on a CPU is already as busy with one position, and an engine gains nothing."""
+    info = driver.evaluator.info
+    if driver.evaluator.searches or info.kind == "engine" or (info.device == "cpu" and "sha256" in info.settings):
+        return
+    positions = [subject.history.position() for _, subject in asked]
+    driver.results(list(map(Request, positions)), stopped)
+    edits: list[Edit] = []
+    for (settings, subject), position in zip(asked, positions, strict=True):
+        move = position.parse_move(subject.move) if subject.move else driver.best_move(position)
+        if isinstance(method := find_method(settings.method), Formula):
+            edits += [edit for edit in method.edits(Question(position, move)) if edit.occupied or method.empty]
+        elif settings.effort != "quick":
+            edits += position.gentle_edits(move)
+    driver.results([Request(edit.position) for edit in edits if edit.position], stopped)
 
 
 def _heard(subject: Subject, agent: Agent, driver: Driver, position: Position) -> list[Heard]:

@@ -79,6 +79,19 @@ class Evaluate(NamedTuple):
         return driver().evaluator.info, [probe.result or Failure(probe.obstacle) for probe in probes]
 
 
+class Foresee(NamedTuple):
+    """Evaluates the edits of several explanations together, for an agent that gains from large batches."""
+
+    agent: Agent
+    jobs: Sequence[Explain]
+    seconds: None = None
+
+    def do(self, driver: Callable[[], "Driver"], stopped: Callable[[], bool], on_progress: OnProgress | None) -> None:
+        from engine_proxy.service.explaining import foresee
+
+        foresee(driver(), [(job.settings, job.topic.resolved()) for job in self.jobs], stopped)
+
+
 class Opinion(NamedTuple):
     """What the agent makes of a position at first sight, for the side to move."""
 

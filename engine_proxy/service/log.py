@@ -72,6 +72,11 @@ def read_log(path: str | Path) -> list[Line]:
     return records
 
 
+def read_explanations(path: str | Path) -> list[Explanation]:
+    """As `read_log`, without the lines that describe games or are still to be made."""
+    return [Explanation.from_record(record) for record in read_log(path) if "scores" in record]
+
+
 def pending_notice(path: Path, count: int) -> str:
     amount = "1 explanation is" if count == 1 else f"{count} explanations are"
     return (

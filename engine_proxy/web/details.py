@@ -11,10 +11,10 @@ from engine_proxy.render.selection import notable_things
 from engine_proxy.render.sentences import ground
 from engine_proxy.render.text import headline, plain, reasons
 from engine_proxy.render.verdict import verdict
-from engine_proxy.web.lines import POINT, Lines, cells, changes, point_names
+from engine_proxy.web.lines import POINT, Lines, cells, changes
 from engine_proxy.web.supposing import choice_after, edits_by_point
 from engine_proxy.web.tree import Node
-from explain.explanation import EvaluatorInfo, Explanation
+from explain.explanation import EvaluatorInfo, Explanation, point_names
 from explain.position import Position, opponent
 
 

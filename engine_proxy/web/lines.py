@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from adapters.games.game import game_named
 from explain.errors import InputError
+from explain.explanation import point_names
 from explain.position import Position, opponent
 
 _PLIES = 12
@@ -26,13 +27,6 @@ def cells(position: Mapping[str, Any]) -> str:
 def with_cells(position: Mapping[str, Any], board: str) -> dict[str, Any]:
     width = len(position["columns"])
     return {**position, "board": [board[start : start + width] for start in range(0, len(board), width)]}
-
-
-def point_names(position: Mapping[str, Any]) -> list[str]:
-    """In the order of `cells`."""
-    first = position.get("first_row", 1)
-    rows = range(first, first + len(position["board"]))[::-1]
-    return [f"{column}{row}" for row in rows for column in position["columns"]]
 
 
 def changes(before: str, after: str) -> dict[int, str]:

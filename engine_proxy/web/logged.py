@@ -8,10 +8,10 @@ from typing import Any
 from adapters.games.game import game_named
 from adapters.records.formats import Heading
 from adapters.records.history import History
-from engine_proxy.web.lines import cells, point_names, with_cells
+from engine_proxy.web.lines import cells, with_cells
 from engine_proxy.web.tree import Game, Kind, Node, Step
 from explain.errors import InputError
-from explain.explanation import EvaluatorInfo, Explanation
+from explain.explanation import EvaluatorInfo, Explanation, point_names
 
 Explained = Sequence[tuple[int, Explanation]]
 """Each with the number of moves before it, in that order."""

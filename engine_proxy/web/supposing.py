@@ -7,11 +7,11 @@ from adapters.games.game import game_named
 from engine_proxy.render.board import Layout
 from engine_proxy.render.text import plain
 from engine_proxy.render.verdict import verdict
-from engine_proxy.web.lines import Lines, cells, point_names, with_cells
+from engine_proxy.web.lines import Lines, cells, with_cells
 from engine_proxy.web.tree import for_first
 from explain.analysis import Analysis, Option, Scale
 from explain.errors import InputError
-from explain.explanation import EvaluatorInfo, Explanation
+from explain.explanation import EvaluatorInfo, Explanation, point_names
 from explain.position import Colour, Edit, Position
 
 _NAMED_CHANGES = 4

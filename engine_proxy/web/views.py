@@ -8,9 +8,10 @@ from adapters.support.svg import CELL
 from engine_proxy.render.board import Layout
 from engine_proxy.render.summary import summary_lines
 from engine_proxy.service.surveying import summary_of
-from engine_proxy.web.lines import POINT, cells, point_names
+from engine_proxy.web.lines import POINT, cells
 from engine_proxy.web.tree import Game, Node, for_first
 from explain.analysis import Scale, decisive_mate
+from explain.explanation import point_names
 from explain.position import opponent
 
 _HIGHLIGHTS = 2

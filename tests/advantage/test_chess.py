@@ -7,8 +7,7 @@ import chess
 import pytest
 
 from adapters.games.chess.position import ChessPosition
-from benchmarks.quality_cases import chess_cases, places, removable
-from benchmarks.quality_measures import geometry, method_mapper, pooled_auc
+from engine_proxy import Explainer, Settings, read_cases, score_methods
 from engine_proxy.render.selection import strength
 from engine_proxy.render.text import describe_point, headline, reasons, text_lines
 from explain.driver import Driver
@@ -106,13 +105,17 @@ def test_every_line_is_safe_for_both_protocols(engine, ask):
         assert line.strip() and line.isascii() and not re.search(r'[{}"\n]|->|\bpv\b', line)
 
 
-@pytest.mark.parametrize(
-    ("name", "points", "least"), [("chess-pieces", removable, 0.88), ("chess-squares", places, 0.8)]
-)
-def test_labelled_points_stand_out(engine, shared, name, points, least):
-    cases = list(chess_cases(name))[:8]
-    auc = pooled_auc(cases, method_mapper(engine, "advantage"), points)
-    assert auc > max(least, pooled_auc(cases, geometry, points))
+@pytest.mark.parametrize(("name", "measure", "least"), [("pieces", "auc", 0.88), ("squares", "auc_all", 0.8)])
+def test_labelled_points_stand_out(stockfish, shared, name, measure, least):
+    with Explainer(Settings(engine=[stockfish])) as explainer:
+        card = score_methods(explainer, read_cases(shared / f"data/chess-{name}.json")[:8], ["advantage"], ["auc"])
+    assert card.estimates["advantage"][measure].value > max(least, card.estimates["geometry"][measure].value)
+
+
+def test_with_maia_the_default_finds_the_labelled_pieces_best(shared):
+    with Explainer(Settings(model=str(shared / "models/maia-1900.pb.gz"))) as explainer:
+        card = score_methods(explainer, shared / "data/chess-pieces.json", ["advantage", "iyer"], ["auc"])
+    assert card.estimates["advantage"]["auc"].value > card.estimates["iyer"]["auc"].value + 0.04
 
 
 def test_the_whole_file_of_a_discovered_attack_must_stay_open(engine, ask):

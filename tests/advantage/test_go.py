@@ -10,8 +10,8 @@ import pytest
 from adapters.agents.agent import Agent
 from adapters.agents.evaluators import open_evaluator
 from adapters.games.reading import read_game
+from benchmarks.quality import breaker_stands_out, early_leaders
 from benchmarks.quality_cases import Case, ladder_cases, places
-from benchmarks.quality_measures import breaker_stands_out, early_leaders
 from engine_proxy.render.text import describe_point, headline
 from explain.driver import Driver
 from explain.evaluation import Request

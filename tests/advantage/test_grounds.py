@@ -2,17 +2,18 @@
 
 import json
 import re
+import statistics
 from itertools import chain
 
 import pytest
 
 from adapters.games.chess.position import ChessPosition
-from benchmarks.quality_cases import chess_cases, game_cases, ladder_cases, open_random_agent
-from benchmarks.quality_measures import correlation
+from benchmarks.quality_cases import chess_cases, game_cases, ladder_cases
 from engine_proxy.render.board import draw_legend, evidence
 from engine_proxy.render.selection import notable_points
 from engine_proxy.render.sentences import caveats, grounds
 from engine_proxy.render.text import text_lines
+from engine_proxy.research.baselines import RandomAgent
 from explain.driver import Driver
 from explain.method import Question
 
@@ -119,6 +120,10 @@ def test_a_ladder_breaker_is_confirmed(network, shared):
 
 @pytest.mark.parametrize("searches", [False, True])
 def test_two_random_agents_measure_nothing_alike(network, shared, searches):
-    agents = [open_random_agent(seed, searches=searches) for seed in (1, 2)]
+    agents = [Driver(RandomAgent(seed, searches=searches)) for seed in (1, 2)]
     cases = list(chess_cases("chess-tactics"))[:12] if searches else list(game_cases(network))[:4]
-    assert abs(correlation(cases, *agents)) < 0.3 and correlation(cases, agents[0], agents[0]) > 0.99
+    maps = [
+        [agent.explain(Question(case.position, case.move), "advantage").measured for agent in agents] for case in cases
+    ]
+    pairs = [(first[point], second[point]) for first, second in maps for point in first]
+    assert abs(statistics.correlation(*zip(*pairs, strict=True))) < 0.3

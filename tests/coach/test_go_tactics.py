@@ -2,10 +2,11 @@
 
 import pytest
 
+from adapters.games.board import Board
 from adapters.games.go.ladder_reading import turned_ladders
 from adapters.games.go.shapes import shape
 from adapters.games.go.words import Speaker, place_of
-from benchmarks.quality_cases import ladder_cases, without
+from benchmarks.quality_cases import ladder_cases
 from tests.support.go_games import drawn, game
 
 LADDER = "......... .......{}. ......... ......... ......... ......... .XO...... ..XX..... ........."
@@ -45,7 +46,7 @@ def test_every_planted_breaker_is_found_by_the_rules(shared):
     for case in ladder_cases():
         motif = case.position.motifs(case.move)[0]
         assert motif.name == "ladder" and motif.points[0] in case.labels
-        broken = without(case, [motif.points[0]])
+        broken = Board(case.position).without(motif.points[0])
         assert broken.position.motifs(case.move)[0].name == "failed escape"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.agents.action_values import CHOICE_LOGIT
 from adapters.agents.networks.encoding import Encoding
 from adapters.agents.networks.family import Contract, Tensors
 from adapters.agents.networks.model_file import ModelError
@@ -26,6 +27,7 @@ def checked(outputs: Tensors, contract: Contract, count: int, policy_size: int) 
     # KataGo's own value is three logits: a win, a loss, and no result.
     value_widths = (1, 3) if contract.encoding.startswith("katago") else (1,)
     widths = {"value": value_widths, "wdl": (3,), "lead": (1,), "ownership": (policy_size - 1,)}
+    outputs = {head: _unmasked(output) if head in MOVE_HEADS else output for head, output in outputs.items()}
     for head, output in outputs.items():
         allowed = widths.get(head, (policy_size,))
         if output.shape[:1] != (count,) or output[0].size not in allowed:
@@ -37,6 +39,14 @@ def checked(outputs: Tensors, contract: Contract, count: int, policy_size: int) 
             what = "an ownership" if head == "ownership" else "a value"
             raise ModelError(f"it gave {what} of {output.flat[np.abs(output).argmax()]:.3g}, outside -1..1")
     return {head: output.reshape(count, -1) for head, output in outputs.items()}
+
+
+def _unmasked(output: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A network may rule moves out with -inf."""
+    if output.ndim < 2 or not (is_masked := output == -np.inf).any():
+        return output
+    floors = np.where(is_masked, np.inf, output).min(axis=tuple(range(1, output.ndim)), keepdims=True) - CHOICE_LOGIT
+    return np.where(is_masked, floors, output)
 
 
 def decode(outputs: Tensors, positions: Sequence[Any], contract: Contract, encoding: Encoding) -> list[Result]:

@@ -21,6 +21,7 @@ _PGN = Format(
     heading,
     _encodings,
     start=pgn.PGN.start_of_game,
+    from_object=pgn.as_pgn,
 )
 _FEN = Format(
     ".fen",

@@ -67,8 +67,17 @@ def annotate_pgn(text: str, notes: Mapping[int, Note]) -> str:
 
 
 def annotate_fen(text: str, notes: Mapping[int, Note]) -> str:
+    return annotate_pgn(as_pgn(board_of(parse_fen(text))) or "", notes)
+
+
+def as_pgn(thing: object) -> str | None:
+    """From python-chess: a board with its moves, a game, or the line that leads to a node of one."""
     import chess.pgn
 
-    game = chess.pgn.Game.from_board(board_of(parse_fen(text)))
+    if isinstance(thing, chess.pgn.GameNode):
+        thing = thing.board() if thing.parent else thing.end().board()
+    if not isinstance(thing, chess.Board):
+        return None
+    game = chess.pgn.Game.from_board(thing)
     game.headers["FEN"], game.headers["SetUp"] = game.board().fen(), "1"
-    return annotate_pgn(str(game), notes)
+    return str(game)

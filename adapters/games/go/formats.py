@@ -30,6 +30,19 @@ def _notices(text: str, is_line_chosen: bool) -> Iterator[str]:
         yield from branches.notices(text)
 
 
+def _as_sgf(thing: object) -> str | None:
+    """From sgfmill. Its board names no mover, so that is Black unless Black has more stones."""
+    from sgfmill import boards, sgf_moves
+    from sgfmill.sgf import Sgf_game
+
+    if isinstance(thing, boards.Board):
+        game, stones = Sgf_game(thing.side), thing.list_occupied_points()
+        sgf_moves.set_initial_position(game, thing)
+        game.get_root().set("PL", "bw"[sum(1 if colour == "b" else -1 for colour, _ in stones) > 0])
+        thing = game
+    return thing.serialise().decode(thing.get_charset(), "replace") if isinstance(thing, Sgf_game) else None
+
+
 _SGF = Format(
     ".sgf",
     sgf.split_sgf,
@@ -43,6 +56,7 @@ _SGF = Format(
     notices=_notices,
     with_main_line=branches.with_main_line,
     as_utf_8=as_utf_8,
+    from_object=_as_sgf,
 )
 FORMATS = (
     _SGF,

@@ -4,7 +4,7 @@ No name or default holds a keyword of the `option` line, since clients split the
 """
 
 from engine_proxy.config.settings import Settings
-from explain.methods import METHODS
+from explain.methods import method_names
 
 BUTTON = "Explain"
 EVERY_MOVE = "Explain Every Move"
@@ -17,7 +17,7 @@ _BY_LOWER_CASE = {name.lower(): name for name in (BUTTON, EVERY_MOVE, METHOD, LO
 
 
 def declarations(settings: Settings, greeting: str = "uci") -> list[str]:
-    methods = " ".join(f"var {name}" for name in METHODS)
+    methods = " ".join(f"var {name}" for name in method_names())
     kinds = {
         BUTTON: "button",
         EVERY_MOVE: f"check default {str(settings.every_move).lower()}",

@@ -12,6 +12,7 @@ from adapters.games.game import game_named
 from adapters.support.files import errors_about
 from engine_proxy.config.settings import Settings
 from engine_proxy.config.toml_file import Values, anchored, convert_table, read_toml
+from engine_proxy.own_method import method_name
 from explain.errors import InputError
 from explain.methods import DEFAULT_METHOD, check_method
 
@@ -103,6 +104,8 @@ class Match:
         game_named(self.game)
         if len(self.players) != 2 or self.players[0].name == self.players[1].name:
             raise InputError("a match needs two players, with different names")
+        if not all(isinstance(method, str) for method in self.methods):  # A script may give functions.
+            object.__setattr__(self, "methods", tuple(map(method_name, self.methods)))
         for method in self.methods:
             check_method(method)
         _check_range(self, 1, MAX_GAMES, "games")

@@ -1,17 +1,19 @@
 """`advantage` for an evaluator that values every move at once, such as a policy network."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from explain.evaluation import Request
-from explain.evidence import Assessment, Check, Evidence, Role, Verdict, rounded
+from explain.evidence import DECIMALS, Assessment, Check, Evidence, Role, Verdict, rounded
 from explain.explanation import PROVEN, SKIPPED, EvaluatorInfo
 from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
 from explain.methods.advantage.grounds import Grounds
+from explain.methods.advantage.lines import PART_WEIGHTS, PATH_WEIGHT, parts_in, shares_of, terms_of
 from explain.methods.advantage.ordering import by_promise, first_guess, near_findings
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
 from explain.position import Edit
@@ -33,6 +35,9 @@ _DISLIKED = 3.5
 """A move that lies this many logits below the best one is disliked."""
 _NOISE = 0.3
 """In logits: a network's answers differ about this much when the board is only turned."""
+_LINE_WEIGHTS = PART_WEIGHTS | {"path": PATH_WEIGHT}
+_EFFECT_WEIGHTS = {True: 0.39, False: 0.25}
+"""Of a man and of an empty point: what the measured terms of a search add up to."""
 _GLANCE, _GLANCES = 0.5, 3
 
 
@@ -115,11 +120,29 @@ class OnePass:
     def findings(self) -> Findings:
         found = as_findings(self._trials, self._effects(), self._checks, FULL_SCALE)
         found.untested.update((point, SKIPPED) for point in self._skipped if point in found.untested)
+        if len(re.findall(r"\d+", self._question.position.move_name(self._question.move))) > 1:
+            found.scores.update(self._with_line(found.scores))
         if self._original.result:
             found.assessment.update(self._assessment)
             disliked: list[Verdict] = ["disliked"] if self._is_disliked else []
             found.assessment["verdicts"] = disliked + flatness(found)
         return found
+
+    def _with_line(self, scores: dict[str, float]) -> dict[str, float]:
+        """Where men move about, they rank as with an engine: by the effect, and by their part in the main line."""
+        position, analysis = self._question.position, self._root.found
+        line = analysis.move.line if analysis else [position.move_name(self._question.move)]
+        parts, occupied = (
+            parts_in(position, line, is_punished=False),
+            {t.edit.point: t.edit.occupied for t in self._trials},
+        )
+        sums = {}
+        for point, score in scores.items():
+            terms = terms_of(shares_of(parts, point), occupied=occupied[point])
+            sums[point] = _EFFECT_WEIGHTS[occupied[point]] * score + sum(
+                _LINE_WEIGHTS[name] * terms[name] for name in terms
+            )
+        return {point: round(min(1.0, total), DECIMALS) for point, total in sums.items()}
 
     @cached_property
     def _values(self) -> Values:

@@ -15,23 +15,14 @@ from explain.evidence import Check, Evidence, Role, rounded
 from explain.method import Findings, Probe, Question
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
 from explain.methods.advantage.grounds import Grounds
+from explain.methods.advantage.lines import PART_WEIGHTS, PATH_WEIGHT, PLIES, Parts, parts_in, shares_of, terms_of
 from explain.methods.advantage.readings import Change, Reading, change
 from explain.position import Edit, Position
 from explain.root import Root
 
-WEIGHTS = {
-    "worth": 0.09,
-    "margin": 0.16,
-    "surplus": 0.14,
-    "acts": 0.14,
-    "forces": 0.18,
-    "serves": 0.12,
-    "covers": 0.12,
-    "touched": 0.05,
-}
+WEIGHTS = {"worth": 0.09, "margin": 0.16, "surplus": 0.14, **PART_WEIGHTS}
 """Of a man's terms. Fitted by benchmarks/quality_fit.py, as are the next."""
-EMPTY_WEIGHTS = {"block": 0.25, "path": 0.26}
-_PARTS = ("acts", "forces", "serves", "covers", "touched")
+EMPTY_WEIGHTS = {"block": 0.25, "path": PATH_WEIGHT}
 _SCREEN, _CLOSE = 0.1, 1.0
 """Efforts: for every edit, and for the leading ones."""
 _GLIMPSE = 0.025
@@ -40,9 +31,6 @@ _CLOSE_LOOKS, _CLOSE_LOOKS_AT_RIVALS = 14, 4
 _BLOCKER_DOUBT = 0.25
 """A quick search misjudges one more pawn far less often than a missing piece, which is therefore looked at first."""
 _LIKE_EDITS = 5
-_LINE_PLIES = 12
-_LINE_DECAY = 0.85
-"""What is left of a point's part in a line with each further pair of moves."""
 _SLIGHT_HARM = 0.03
 _NOISE, _FAR_NOISE = 0.3, 0.6
 """A smaller effect is within what searches of this size make up: in the main lines, and away from them."""
@@ -51,9 +39,6 @@ _OFTEN, _ALWAYS = 0.5, 0.8
 _MISTAKE, _VITAL = 2.0, 0.5
 """A severity, and a surplus."""
 _DRAWN_PLIES = 4
-
-Parts = dict[tuple[str, str], float]
-"""How large a part each point plays in a line, by point and kind of part."""
 
 
 class _Pair(NamedTuple):
@@ -203,12 +188,10 @@ class Searching:
             lines += [(self._question.position, found) for found in (analysis.move, analysis.rival)[:sides]]
         for position, found in lines:
             assert found
-            if (line := found.line[:_LINE_PLIES]) not in self._traces:
-                marks = list(position.trace(line))
-                if analysis and analysis.severity >= _MISTAKE:  # Then the opponent's men are the ones that act.
-                    marks += position.play(position.parse_move(line[0])).trace(line[1:])
-                marks.sort(key=lambda mark: -mark.ply)
-                self._traces[line] = {(mark.point, mark.part): _LINE_DECAY ** (mark.ply // 2) for mark in marks}
+            if (line := found.line[:PLIES]) not in self._traces:
+                self._traces[line] = parts_in(
+                    position, line, is_punished=bool(analysis and analysis.severity >= _MISTAKE)
+                )
             for key, size in self._traces[line].items():
                 totals[key] += size / (len(pairs) + bool(analysis))
         return totals
@@ -229,12 +212,10 @@ def _net(changes: dict[Edit, Change]) -> dict[Edit, Change]:
 
 
 def _effect(edit: Edit, measured: Change, parts: Parts, *, is_sure: bool, is_in_line: bool) -> Effect:
-    shares = {part: min(1.0, parts.get((edit.point, part), 0)) for part in _PARTS}
-    if edit.occupied:  # The roots let several small signs count for as much as one large one.
+    shares, terms = shares_of(parts, edit.point), {"block": measured.worth}
+    if edit.occupied:
         terms = {"worth": measured.worth, "margin": math.sqrt(measured.margin), "surplus": measured.surplus}
-        terms |= {part: math.sqrt(share) for part, share in shares.items()}
-    else:
-        terms = {"block": measured.worth, "path": shares["acts"] + shares["serves"] + shares["touched"]}
+    terms |= terms_of(shares, occupied=edit.occupied)
     size = sum((WEIGHTS if edit.occupied else EMPTY_WEIGHTS)[name] * term for name, term in terms.items())
     if edit.occupied:  # Away from the play, an edit that only makes something else urgent would hurt any move.
         is_clear = abs(measured.effect) >= (_NOISE if max(shares.values()) >= _OFTEN else _FAR_NOISE)

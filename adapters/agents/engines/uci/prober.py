@@ -30,8 +30,9 @@ _FEWEST_NODES = 1000
 _MAX_FORCED_MOVES = 8
 _AMPLE_VARIATIONS = 64
 _USUAL_DEPTH = 5
-_LEADERS, _SHALLOW = 3, 4
-"""With a `focus`, so many moves get the full depth, and the others this one."""
+_LEADERS, _ROUGH_LEADERS = (6, 2), (2, 4)
+"""With a `focus`: how many moves get the full depth, and how much less the others get. A lower effort is rough."""
+_SHALLOWEST = 4
 _SLOW_TO_FORGET, _TIMINGS = 0.002, 9
 _DEEPEST = 40
 """Once it has found a mate, an engine would spend its nodes on printing ever greater depths."""
@@ -141,8 +142,8 @@ class UciProber(Prober):
             return Failure("none of the moves to value is legal")
         count = min(request.top or len(wanted), len(wanted))
         limit, is_quick = self._limit(request), "default_seconds" not in self.info.settings
-        if request.focus is not None and limit.depth > _SHALLOW and count > _LEADERS + 1 and is_quick:
-            variations = self._value_leaders(position, wanted, position.move_name(request.focus), limit, cancelled)
+        if request.focus is not None and limit.depth > _SHALLOWEST and is_quick:
+            variations = self._value_leaders(position, wanted, request, limit, cancelled)
         else:
             variations = self._value(position, wanted, count, limit, cancelled)
 
@@ -181,11 +182,24 @@ class UciProber(Prober):
         return f"depth {max(2, self._usual_depth + round(math.log(limit.nodes / NODES, _WORK_OF_A_PLY)))}"
 
     def _value_leaders(
-        self, position: FenPosition, wanted: dict[str, int], focus: str, limit: _Limit, cancelled: Callable[[], bool]
+        self,
+        position: FenPosition,
+        wanted: dict[str, int],
+        request: Request,
+        limit: _Limit,
+        cancelled: Callable[[], bool],
     ) -> dict[str, Option]:
         """The others keep their shallow values, but stay below the leaders."""
-        shallow = self._value(position, wanted, len(wanted), limit._replace(depth=_SHALLOW), cancelled)
-        deep = self._value(position, wanted, _LEADERS, limit, cancelled)
+        (count, less), focus = (
+            _LEADERS if request.effort >= 1 else _ROUGH_LEADERS,
+            position.move_name(request.focus or 0),
+        )
+        if len(wanted) <= count + 1:
+            return self._value(position, wanted, len(wanted), limit, cancelled)
+        shallow = self._value(
+            position, wanted, len(wanted), limit._replace(depth=max(_SHALLOWEST, limit.depth - less)), cancelled
+        )
+        deep = self._value(position, wanted, count, limit, cancelled)
         ceiling = min(deep.values(), key=(scale := Scale(position.lead_unit)).worth)
         if focus in wanted and focus not in deep:
             shallow |= self._value(position, {focus: wanted[focus]}, 1, limit, cancelled)

@@ -121,8 +121,8 @@ def tricks_of(inquiry: Inquiry, outcome: Outcome) -> list[Trick]:
         return []
     if outcome.kind != "mate" and line.is_mate:  # The agent has not counted that mate, so it is not told.
         line = line.continued(len(line) - 1, ())
-    found: dict[str, Trick] = {}
-    for ply in range(0, min(end, len(line)), 2):
+    found, end = dict[str, Trick](), min(end, len(line))
+    for ply in range(0, end, 2):
         here = {trick.shape.name: trick for trick in (*geometry(line, ply, end), *combinations(line, ply, end))}
         for name, trick in here.items():
             is_near = ply < _TRICKS_WITHIN or name == "promotion"

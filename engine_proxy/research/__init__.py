@@ -1,0 +1,1 @@
+"""What is built on an `Explainer`: pairs of edits, and the measures by which methods are compared."""

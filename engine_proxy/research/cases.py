@@ -1,0 +1,60 @@
+"""A set of positions on which methods are compared, and its file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from adapters.support.files import WESTERN, errors_about, open_text
+from explain.errors import InputError
+
+MAX_CHARACTERS = 50_000_000
+
+
+class Case(NamedTuple):
+    source: Any
+    """Whatever `Explainer.explain` takes."""
+    move: str | None = None
+    labels: Sequence[str] = ()
+    """The points that should stand out."""
+    at: int | None = None
+
+
+class _Entry(msgspec.Struct):
+    fen: str | None = None
+    record: str | None = None
+    file: str | None = None
+    at: int | None = None
+    move: str | None = None
+    line: list[str] = []
+    labels: list[str] = []
+    salient: list[str] = []
+
+
+def read_cases(path: str | Path) -> list[Case]:
+    """From a JSON list, or from one JSON object on each line."""
+    with errors_about(path):
+        with open_text(Path(path), lambda _: WESTERN) as file:
+            text = file.read(MAX_CHARACTERS + 1).lstrip("\ufeff")
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"it has more than {MAX_CHARACTERS:,} characters, which is the limit")
+        try:
+            is_list = text.lstrip().startswith("[")
+            entries = (
+                msgspec.json.decode(text, type=list[_Entry])
+                if is_list
+                else msgspec.json.Decoder(_Entry).decode_lines(text)
+            )
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"it is not a set of positions in JSON: {error}") from error
+        if not entries:
+            raise InputError("it holds no position")
+        return [_case(entry, number, Path(path).parent) for number, entry in enumerate(entries, 1)]
+
+
+def _case(entry: _Entry, number: int, folder: Path) -> Case:
+    sources = [each for each in (entry.fen, entry.record, entry.file and folder / entry.file) if each]
+    if len(sources) != 1:
+        raise InputError(f"position {number} needs exactly one of fen, record and file")
+    return Case(sources[0], entry.move or next(iter(entry.line), None), entry.labels or entry.salient, entry.at)
