@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from adapters.agents.agent import Agent
-from adapters.games.game import all_games
+from adapters.games.game import all_games, game_named
 from adapters.support.files import is_file, refuse_overwriting
 from engine_proxy.commands.options import add_page_settings, add_settings, read_settings
 from engine_proxy.commands.sources import add_reading_options, game_files
@@ -79,7 +79,9 @@ def _judges(arguments: Namespace, settings: Settings) -> Callable[[str], tuple[A
     @cache
     def judge(game: str) -> tuple[Agent, Settings]:
         nonlocal own
-        if not own and (not known or game in known):
+        kind = game_named(game)
+        is_akin = not kind.engines and any(game_named(name).protocol == kind.protocol for name in known)
+        if not own and (not known or game in known or is_akin):
             own = game
         chosen = read_settings(arguments if game == own or not (settings.engine or settings.model) else others, game)
         return locate_agent(chosen, game), chosen

@@ -48,6 +48,7 @@ def survey(
             for position, found in zip(positions, work.standings, strict=True)
         ]
         yield {
+            "game": history.game,
             "judge": info.name,
             "judge_kind": info.kind,
             "temperature": info.temperature,

@@ -75,11 +75,16 @@ class PointByPoint:
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
         yield self._probes
+        # A process that has hung must not cost the whole map.
+        failed = [part.original for part in self._parts if not part.original.result]
+        yield failed
+        for original in failed:
+            original.vital_result()
 
     def catch_up(self) -> None:
         for part in self._parts:
             fresh = [(edit, probe) for edit, probe in part.tests if edit.point not in self._raw and probe.result]
-            if part.original.vital_result() and fresh:
+            if part.original.result and fresh:
                 self._measure(part, fresh)
 
     def findings(self) -> Findings:

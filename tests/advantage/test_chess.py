@@ -77,9 +77,9 @@ def test_a_quiet_move_stays_pale_and_says_so(engine, ask):
     assert {square for square, score in found.scores.items() if score > 0.4} == {"b2", "b3"}
 
 
-def test_a_network_without_a_main_line_finds_the_mate(maia, ask):
+def test_a_network_finds_what_the_mate_rests_on(maia, ask):
     found = ask(maia, ChessPosition.from_fen(SCHOLAR, ["g8f6"]), "h5f7")
-    assert (found.role("c4"), found.role("e6")) == ("for", "open") and found.scores["c4"] > 0.8
+    assert (found.role("c4"), found.role("e6")) == ("for", "open") and found.measured["c4"] > 6
     assert found.scores["a2"] < 0.1
 
 

@@ -108,7 +108,7 @@ def test_every_search_grows_with_the_effort_and_the_check_is_the_roots_size(engi
     check = found.evidence["c4"]["check"]
     assert check["effort"] == found.assessment["effort"] and check["move"]["value"] == found.evidence["c4"]["value"]
     edits = [request for request in requests if request.position.key != position.key]
-    assert {request.effort for request in edits} == {0.1 * effort, effort, check["effort"]}
+    assert {request.effort for request in edits} == {0.025 * effort, 0.1 * effort, effort, check["effort"]}
     assert {request.position.fen for request in edits if request.effort > effort} == {check["position"]["fen"]}
 
 

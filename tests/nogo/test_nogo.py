@@ -72,10 +72,7 @@ def test_sentences_name_the_points_taken_and_kept():
     with Explainer() as explainer:
         found = explainer.explain("(;SZ[9]RU[NoGo];B[ab];W[ee])", move="B9")
     assert "It takes A9 from White, and keeps it for Black." in found.reasons
-    assert (
-        found.reasons[-1].startswith("After the move Black has 1 point of its own and White none")
-        or "A8" in found.reasons[-1]
-    )
+    assert "After the move Black has 1 point of its own and White none, with 77 open to both." in found.reasons
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -48,7 +48,7 @@ def test_a_real_scorer_takes_off_the_dead_and_agrees_with_its_own_count(rules, g
     engine = locate_engine([gnugo, "--mode", "gtp", f"--{rules}-rules"])
     outcome = outcome_of(rules, Scripted([]), Scripted([]), engine)
     assert outcome == ("black", "score", "dead stones: A4 G4", 6.5)
-    player = GtpPlayer(engine, Limits())
+    player = GtpPlayer("go", engine, Limits())
     player.begin(history_of(DEAD_ON_BOTH_SIDES, rules), 0)
     assert player._client.ask("final_score") == "B+6.5"
     player.close()

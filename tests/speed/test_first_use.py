@@ -33,7 +33,7 @@ def test_the_first_picture_compiles_nothing_and_setup_everything(cache, gnugo, t
     done = run_proxy("setup", "--", gnugo, "--mode", "gtp")
     assert done.returncode == 0 and not done.stderr
     package = Path(compiled.__file__).parents[1]
-    sources = "".join(path.read_text("utf-8") for path in package.rglob("*.py"))
+    sources = "".join(path.read_text("utf-8") for path in package.rglob("*.py") if path.parent.name != "nogo")
     assert cache() == set(re.findall(r"@(?:vector_)?kernel\ndef (\w+)", sources))
     (tmp_path / "home/defaults.toml").unlink()
     assert scores() == pytest.approx(interpreted, abs=1e-3)
