@@ -1,4 +1,4 @@
-"""Times one warm map for each kind of agent: python -m benchmarks.agents [--seconds S] [WORD]"""
+"""Times one warm map for each agent that `speed` does not: python -m benchmarks.agents [--seconds S] [WORD]"""
 
 import argparse
 import json
@@ -23,7 +23,6 @@ def go_agents(folder):
     katago = [program("katago"), "gtp", "-model", str(SMALL_NETWORK), "-config", str(config)]
     gnugo, leelaz = [program("gnugo"), "--mode", "gtp"], leela_zero(program("leelaz"), folder)
     return {
-        "KataGo": Settings(engine=katago),
         "KataGo, lookahead": Settings(engine=katago, values="lookahead"),
         "KataGo, search": Settings(engine=katago, values="search"),
         "KataGo behind a wrapper": Settings(engine=wrapped(katago, folder)),
@@ -42,7 +41,6 @@ def chess_agents():
     return {
         "Maia": maia,
         "Maia, lookahead": replace(maia, values="lookahead"),
-        "Stockfish": Settings(engine=[program("stockfish")]),
         "Fairy-Stockfish": Settings(engine=[program("fairy-stockfish")]),
         "Ethereal": Settings(engine=[program("ethereal-chess")]),
         "Toga II": Settings(engine=[program("toga2")]),

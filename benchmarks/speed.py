@@ -12,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from collections import defaultdict
+from contextlib import ExitStack, chdir, closing
 from functools import partial
 from pathlib import Path
 
@@ -33,6 +34,12 @@ SLOW = 3600
 def compare(work, peer, ours, target, memory=""):
     ratio = statistics.median(peer) / statistics.median(ours)
     row(work, seconds(*peer), seconds(*ours), f"{ratio:.1f}x", target, memory)
+
+
+def _held(quick, whole):
+    leaders = [set(sorted(scores, key=scores.get, reverse=True)[:10]) for scores in (quick, whole)]
+    notable = {point for point, score in whole.items() if score >= 0.1}
+    return len(set.intersection(*leaders)), len(notable & quick.keys()), len(notable)
 
 
 class GoGui(Gtp):
@@ -124,6 +131,36 @@ class Bench:
             elapsed, _ = timed(lambda: (proxy.send(f"kata-analyze {colour} 50"), proxy.until("info move", SLOW)))
         compare("First drawn map, b28c512nbt, the engine analysing", peer, [elapsed], "under 5 s")
 
+    def quick(self, network=None):
+        """Also how much of the whole map a quick one holds."""
+        network = network or resources.find_middle_network()
+        positions, times, held = recorded_positions(self.count, self.seed), defaultdict(list), []
+        asked = {"`paper`": ("--method", "paper"), "`--effort quick`": ("--effort", "quick"), "default": ()}
+        with ExitStack() as stack:
+            peer = stack.enter_context(closing(self.go_peer.KataGoPeer(self.katago, str(network), 19)))
+            proxies = {n: stack.enter_context(Gtp.proxy(self.engine(network), *ON_THE_CPU, *asked[n])) for n in asked}
+            for proxy in proxies.values():
+                proxy.do("play b D4")
+                proxy.ask("explain method sarfa", SLOW)
+            for position in positions:
+                times["peer"].append(peer.explain(*self.go_peer.position(*position))["seconds"])
+                maps = []
+                for name, proxy in proxies.items():
+                    set_up(proxy, *position)
+                    elapsed, reply = timed(proxy.ask, "explain json", SLOW)
+                    times[name].append(elapsed)
+                    maps.append(json.loads(reply[1:])["scores"])
+                held.append(_held(*maps[1:]))
+        for name in asked:
+            target = "7x; 10x with AVX-512" if "quick" in name else "3x"
+            compare(f"19x19, {network.name.split('-')[1]}, {name}", times["peer"], times[name], target)
+        top, tested, notable = map(sum, zip(*held, strict=True))
+        kept = f"{top / len(held):.1f}; {tested / max(1, notable):.1%}"
+        row("Of the top ten; of the points that score 10 or more", "", kept, "", "9.5; 95%", "")
+
+    def quick_large(self):
+        self.quick(resources.find_large_network())
+
     def analysis(self):
         """The engine's visits in the first half second on a new position, with and without a map being made."""
         visits = {}
@@ -153,21 +190,36 @@ class Bench:
         warm_up, *cases = [
             (p["fen"], p["line"][0]) for p in random.Random(self.seed).sample(puzzles, 3 * self.count + 1)
         ]
-        peer = load_peer("sarfa_peer").SarfaPeer(self.stockfish)
-        peer.explain(*warm_up)
-        peer_times = [timed(peer.explain, *case)[0] for case in cases]
-        for method, work, target in (
-            (DEFAULT_METHOD, "64 squares", "2x"),
-            ("sarfa", "pieces", ""),
-            ("paper", "64 squares", ""),
-        ):
-            with Uci.proxy([self.stockfish], "--method", method) as proxy:
-                times = []
-                for fen, move in (warm_up, *cases):
+        peer, faulty = (
+            load_peer("sarfa_peer").SarfaPeer(self.stockfish),
+            resources.ROOT / "tests/engines/faulty_engine.py",
+        )
+        plain, wrapped = [self.stockfish], [sys.executable, str(faulty), self.stockfish]
+        contenders = {  # Each with its engine, its method, and what it is compared with.
+            "default": (plain, DEFAULT_METHOD, "peer", "2x"),
+            "`sarfa`": (plain, "sarfa", "peer", "2x"),
+            "`paper`": (plain, "paper", "peer", "1x"),
+            "with `SyzygyPath`": (plain, DEFAULT_METHOD, "default", "0.87x"),
+            "behind a script": ([*wrapped, "none"], DEFAULT_METHOD, "default", ""),
+            "whose `ucinewgame` takes 15 ms": (
+                [*wrapped, "slow to forget"],
+                DEFAULT_METHOD,
+                "behind a script",
+                "0.87x",
+            ),
+        }
+        times = defaultdict(list)
+        with ExitStack() as stack, chdir(self.folder):
+            proxies = {n: stack.enter_context(Uci.proxy(e, "--method", m)) for n, (e, m, _, _) in contenders.items()}
+            proxies["with `SyzygyPath`"].send(f"setoption name SyzygyPath value {self.folder}")
+            for fen, move in (warm_up, *cases):
+                times["peer"].append(timed(peer.explain, fen, move)[0])
+                for name, proxy in proxies.items():
                     proxy.send(f"position fen {fen}")
-                    times.append(timed(proxy.explain, move)[0])
-                memory = peak_megabytes(proxy, [self.stockfish])
-            compare(f"Stockfish, {work}, `{method}`", peer_times, times[1:], target, memory)
+                    times[name].append(timed(proxy.explain, move)[0])
+            for name, (engine, _, rival, target) in contenders.items():
+                memory = peak_megabytes(proxies[name], engine)
+                compare(f"Stockfish {name}, beside {rival}", times[rival][1:], times[name][1:], target, memory)
 
     def relay(self):
         gnugo = [resources.find_program("gnugo"), "--mode", "gtp"]
@@ -214,7 +266,7 @@ class Bench:
 
 
 def main():
-    parts = ("go", "small", "large", "analysis", "chess", "relay", "process", "devices")
+    parts = ("go", "small", "large", "quick", "quick_large", "analysis", "chess", "relay", "process", "devices")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--seed", type=int, default=1, help="chooses the positions")

@@ -105,7 +105,8 @@ class Driver:
         return int(np.nanargmax(self.evaluate(request if self.evaluator.searches else Request(position)).values))
 
     def root(self, question: Question, stopped: Callable[[], bool]) -> Root:
-        return Root(partial(self.search, stopped=stopped), self.scale(question.position), question)
+        is_brief = question.effort < 1 and not self.evaluator.searches  # The last stage would outlast a quick map.
+        return Root(partial(self.search, stopped=stopped), self.scale(question.position), question, is_brief=is_brief)
 
     def explain(
         self,

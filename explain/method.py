@@ -1,5 +1,6 @@
 """What the driver and the methods expect of each other."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
@@ -35,6 +36,8 @@ class Question:
     heard: Sequence[Heard] = ()
     analysis: Analysis | None = None
     """If a review has already made it."""
+    patience: float = math.inf
+    """In seconds. If the whole map would take longer, a quick one will do."""
 
 
 class Probe:

@@ -29,7 +29,7 @@ def others(position: Position, move: int | None) -> tuple[int, ...]:
 
 
 class Root:
-    def __init__(self, search: Search, scale: Scale, question: Question) -> None:
+    def __init__(self, search: Search, scale: Scale, question: Question, *, is_brief: bool = False) -> None:
         self.search, self.scale, self._question = search, scale, question
         self.found = question.analysis
         if self.found and question.versus is not None and not self.found.versus:
@@ -37,7 +37,7 @@ class Root:
             other = self.found.other
             is_known = other and other.line[0] == question.position.move_name(question.versus)
             self.found = self.found._replace(versus=other) if is_known else None
-        efforts = [FIRST_EFFORT * question.effort * _GROWTH**stage for stage in range(_STAGES)]
+        efforts = [FIRST_EFFORT * question.effort * _GROWTH**stage for stage in range(_STAGES - is_brief)]
         self._efforts = [] if self.found else efforts
 
     @property

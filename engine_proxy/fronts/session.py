@@ -94,7 +94,7 @@ class Session:
         self, query: Query, situation: Situation[History], game_number: int, delay: float = 0.0, *, drawn: bool = False
     ) -> Task:
         """If it is `drawn` in the client, it needs partial maps."""
-        job = self.job(query, situation)
+        job = self.job(query, situation)._replace(is_for_show=not self.settings.every_move)
         key = job.agent, job.settings.method, query, situation.key
         return Task(job, key, self._game_id(game_number), time.monotonic() + delay, drawn or bool(self.outlets.page))
 

@@ -48,6 +48,8 @@ class Explain(NamedTuple):
     settings: Settings
     topic: Topic
     versus: str | None = None
+    is_for_show: bool = False
+    """A map that is only looked at may leave out what does not matter, if the agent is slow."""
 
     @property
     def seconds(self) -> float | None:
@@ -59,7 +61,7 @@ class Explain(NamedTuple):
         subject = self.topic.resolved()
         ply = subject.history.ply
         report = (lambda progress: on_progress(progress, ply)) if on_progress else None
-        return Answer(explain(driver, self.agent, self.settings, subject, self.versus, stopped, report), ply)
+        return Answer(explain(driver, self, subject, stopped, report), ply)
 
 
 class Evaluate(NamedTuple):

@@ -145,7 +145,8 @@ class Room:
             agent, settings = self.staff.judge(node.history.game)
             subject, versus = self._question(game, node)
             settings = hurried(settings) if game.line.get("effort_share", 1) < 1 else settings
-            return Explain(agent, settings, subject, versus if settings.method in COMPARING_METHODS else None)
+            versus = versus if settings.method in COMPARING_METHODS else None
+            return Explain(agent, settings, subject, versus, is_for_show=True)
 
         def receive(answer: Answer) -> None:
             self._receive(game, node, answer)

@@ -100,14 +100,24 @@ def test_a_gpu_is_asked_for_the_same_map_in_one_long_call(network, shared, ask, 
 
 def test_a_quick_map_follows_the_ladder_and_guesses_nothing(network, ladder, ladder_map):
     quick = network.explain(Question(ladder.position, ladder.move, effort=0.25), "advantage")
-    assert quick.complete and quick.evaluations <= 140 and len(set(quick.top(10)) & set(ladder_map.top(10))) >= 9
+    assert quick.complete and quick.evaluations <= 200 and len(set(quick.top(10)) & set(ladder_map.top(10))) >= 9
     skipped = [point for point, reason in quick.untested.items() if reason == SKIPPED]
     assert (
-        len(skipped) > 200
+        len(skipped) > 150
         and not quick.scores.keys() & skipped
         and any("quick map" in line for line in headline(quick))
     )
     assert all(quick.measured[point] == ladder_map.measured[point] for point in ("D15", "K7", "H9"))
+    notable = {point for point, score in ladder_map.scores.items() if score >= 0.1}
+    assert len(notable & quick.scores.keys()) >= 0.95 * len(notable)
+
+
+def test_only_a_map_that_would_outlast_our_patience_becomes_a_quick_one(network, ladder, ladder_map):
+    questions = (Question(ladder.position, ladder.move, patience=seconds) for seconds in (0, 3600))
+    slow, fast = (network.explain(question, "advantage") for question in questions)
+    assert slow.complete and SKIPPED in slow.untested.values() and slow.top(3) == ladder_map.top(3)
+    assert slow.assessment["effort"] == ladder_map.assessment["effort"]
+    assert fast.scores == ladder_map.scores
 
 
 def test_a_stopped_map_marks_what_it_did_not_reach(network, go, ask):

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 program, fault = sys.argv[1:]
 engine = subprocess.Popen([program], stdin=subprocess.PIPE, text=True, bufsize=1)
@@ -35,6 +36,10 @@ for line in sys.stdin:
     if fault == "statistics" and line.startswith("go nodes"):
         print(f"info string a2a3 (1 ) N: {line.split()[2]} (+ 0) (P: 50.00%)\ninfo string b2b3 (2 ) N: 70 (P: 1.00%)")
         sys.stdout.flush()
+    if fault == "slow to forget" and line == "ucinewgame\n":
+        time.sleep(0.015)
+        with Path("new games").open("a") as tally:
+            tally.write("|")
     if fault == "no searchmoves" and "searchmoves" in line:
         line = line.partition(" searchmoves")[0] + "\n"
     if fault == "no multipv" and "MultiPV" in line:

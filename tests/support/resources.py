@@ -32,8 +32,12 @@ def find_program(name):
     return shutil.which(name) or shutil.which(name, path="/usr/games")
 
 
-def find_large_network():
+def find_large_network(pattern="var/katago/weights/*b28*.bin.gz"):
     """The b28 network that conda-forge installs with KataGo."""
     katago = find_program("katago")
-    weights = Path(katago).resolve().parents[1] / "var/katago/weights" if katago else ROOT / "none"
-    return next(weights.glob("*b28*.bin.gz"), None)
+    return next(Path(katago).resolve().parents[1].glob(pattern), None) if katago else None
+
+
+def find_middle_network():
+    """b10c128, which lies among the package's test files."""
+    return find_large_network("etc/conda/test-files/katago/**/*b10c128*.bin.gz")

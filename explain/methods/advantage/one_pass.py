@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -14,15 +15,19 @@ from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
 from explain.methods.advantage.grounds import Grounds
 from explain.methods.advantage.lines import PART_WEIGHTS, PATH_WEIGHT, parts_in, shares_of, terms_of
-from explain.methods.advantage.ordering import by_promise, first_guess, near_findings
+from explain.methods.advantage.ordering import by_promise, first_guess, likely_to_matter, spread_out
 from explain.methods.advantage.policy_shift import FULL_SCALE, PolicyShift, Values
 from explain.position import Edit
 from explain.root import Root
 
 _FIRST_ROUND, _SECOND_ROUND = 23, 48
 """Edits in the rounds that look for the leading points. One more round takes the rest."""
-_QUICK_SHARE, _QUICK_ROUND = 0.37, 21
-"""Of the edits, for a quick map, which takes at least the first two rounds; and in each of its later rounds."""
+_QUICK_ROUND, _QUICK_USUAL = 24, 140
+"""For a quick map: the edits in each round after the first, and how many it usually takes."""
+_QUICK_LEAST = 0.06 * FULL_SCALE
+"""A quick map grows wherever it expects such an effect."""
+_ALWAYS_WHOLE = 90
+"""On a board of so few points, a quick map would save little."""
 _GROUPS_TESTED = 4
 _GROUPS_FORESEEN = 12
 _AGAINST_WEIGHT = 0.5
@@ -53,45 +58,49 @@ class OnePass:
         after = question.position.play(question.move)
         self._sequel = [] if after.ending else [Probe(Request(after))]
         """The likely replies tell which points to try early."""
-        self._count = count = sum(bool(trial.edit.position) for trial in self._trials)
-        if question.effort < 1:
-            self._count = min(count, max(_FIRST_ROUND + _SECOND_ROUND, round(_QUICK_SHARE * count)))
+        self._count = sum(bool(trial.edit.position) for trial in self._trials)
+        self._is_quick = question.effort < 1 and self._count > _ALWAYS_WHOLE
         self._skipped: list[str] = []
-        self.planned = 2 + self._count + len(self._groups[:_GROUPS_TESTED])
+        self.planned = 2 + min(self._count, _QUICK_USUAL if self._is_quick else self._count)
+        self.planned += len(self._groups[:_GROUPS_TESTED])
 
     def rounds(self) -> Iterator[Sequence[Probe]]:
-        question = self._question
+        question, started = self._question, time.perf_counter()
         waiting = first_guess(question, [trial for trial in self._trials if trial.edit.position])
-        if self._at_once and self._count == len(waiting):  # The rounds below then find little left to ask.
+        if self._at_once and not self._is_quick:  # The rounds below then find little left to ask.
             yield from self._everything(waiting)
         else:
             yield [self._original, *self._sequel, *_asked(waiting[:_FIRST_ROUND])]
+            seconds = (time.perf_counter() - started) * self._count / _FIRST_ROUND
+            self._is_quick |= seconds > question.patience and self._count > _ALWAYS_WHOLE
         self._original.vital_result()
         probes = self._original, *self._sequel
         later = by_promise(waiting, _FIRST_ROUND, [self._policy(probe) for probe in probes if probe.result])
         if len(later) <= _SECOND_ROUND:
             self.planned = 0
-        yield _asked(later[:_SECOND_ROUND])
+        if self._is_quick:
+            yield from self._promising(waiting, later)
+            near, rest = waiting, []
+            self._skipped = [trial.edit.point for trial in later if not trial.probes]
+        else:
+            yield _asked(later[:_SECOND_ROUND])
+            near, rest = [*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]], later[_SECOND_ROUND:]
         self.catch_up()
-        effects = by_point([*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]])
+        effects = by_point(near)
         quiet = [group for group in self._groups if _is_quiet(group, effects)]
-        rest = later[_SECOND_ROUND:]
-        if self._count < len(waiting):
-            yield from self._promising(rest)
-            self._skipped, rest = [trial.edit.point for trial in rest if not trial.probes], []
         self.planned = 0
         yield _asked([*quiet[:_GROUPS_TESTED], *rest])
         if self._root.settle():
             self._checks = Grounds(question, self._root, _GLANCE, _GLANCES).find(self._removals())
 
-    def _promising(self, trials: list[Trial]) -> Iterator[Sequence[Probe]]:
-        """Follows the effects outwards, as along a ladder."""
-        for left in range(self._count - _FIRST_ROUND - _SECOND_ROUND, 0, -_QUICK_ROUND):
+    def _promising(self, trials: list[Trial], later: list[Trial]) -> Iterator[Sequence[Probe]]:
+        """Follows the effects outwards, as along a ladder, until they fade."""
+        board = self._question.position.describe()
+        wanted = [*later[:_QUICK_ROUND], *spread_out(later, board)]
+        while wanted:
+            yield _asked(wanted)
             self.catch_up()
-            sizes = {point: abs(effect.measured) for point, effect in by_point(self._trials).items()}
-            waiting = [trial for trial in trials if not trial.probes]
-            ranked = near_findings(waiting, sizes, self._question.position.describe()) if sizes else waiting
-            yield _asked(ranked[: min(left, _QUICK_ROUND)])
+            wanted = likely_to_matter(trials, board, _QUICK_LEAST)[:_QUICK_ROUND]
 
     def _removals(self) -> list[tuple[Edit, float]]:
         """A group is taken off whole."""
@@ -214,10 +223,12 @@ def _probe(trial: Trial) -> Probe:
 
 def _asked(trials: list[Trial]) -> list[Probe]:
     """The probes of those that have none yet."""
-    new = [trial for trial in trials if not trial.probes]
-    for trial in new:
-        trial.probes = (_probe(trial),)
-    return [trial.probes[0] for trial in new]
+    probes: list[Probe] = []
+    for trial in trials:
+        if not trial.probes:
+            trial.probes = (_probe(trial),)
+            probes += trial.probes
+    return probes
 
 
 def _is_quiet(group: Trial, effects: dict[str, Effect]) -> bool:
