@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from adapters.support.files import errors_about
 from engine_proxy.commands.options import add_methods, add_settings, read_methods, read_settings
 from engine_proxy.service.log import as_json
 from explain.methods import METHODS
@@ -21,8 +22,10 @@ def run(arguments: Namespace) -> int:
     from engine_proxy.research.cases import read_cases
     from engine_proxy.research.measures import MEASURES, STEPS, score_methods
 
-    cases, measures = read_cases(arguments.set), arguments.measure.split(",") if arguments.measure else MEASURES
-    game = Explainer(read_settings(arguments)).board(cases[0].source).game
+    measures = [name.strip() for name in arguments.measure.split(",")] if arguments.measure else MEASURES
+    cases = read_cases(arguments.set)
+    with Explainer(read_settings(arguments)) as reader, errors_about("position 1"):
+        game = reader.board(cases[0].source).game
     with Explainer(read_settings(arguments, game)) as explainer:
         card = score_methods(explainer, cases, read_methods(arguments) or METHODS, measures)
     facts = {"evaluator": card.evaluator.name, "positions": card.positions, "steps": STEPS}

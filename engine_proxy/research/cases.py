@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -10,6 +10,7 @@ from adapters.support.files import WESTERN, errors_about, open_text
 from explain.errors import InputError
 
 MAX_CHARACTERS = 50_000_000
+_T = TypeVar("_T")
 
 
 class Case(NamedTuple):
@@ -39,18 +40,21 @@ def read_cases(path: str | Path) -> list[Case]:
             text = file.read(MAX_CHARACTERS + 1).lstrip("\ufeff")
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"it has more than {MAX_CHARACTERS:,} characters, which is the limit")
-        try:
-            is_list = text.lstrip().startswith("[")
-            entries = (
-                msgspec.json.decode(text, type=list[_Entry])
-                if is_list
-                else msgspec.json.Decoder(_Entry).decode_lines(text)
-            )
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(f"it is not a set of positions in JSON: {error}") from error
+        if text.lstrip().startswith("["):
+            entries = _decoded(text, list[_Entry], "it is not a list of positions")
+        else:
+            lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+            entries = [_decoded(line, _Entry, f"line {number} is not a position") for number, line in lines]
         if not entries:
             raise InputError("it holds no position")
         return [_case(entry, number, Path(path).parent) for number, entry in enumerate(entries, 1)]
+
+
+def _decoded(text: str, kind: type[_T], complaint: str) -> _T:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{complaint} in JSON: {error}") from error
 
 
 def _case(entry: _Entry, number: int, folder: Path) -> Case:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from adapters.games.board import Board
 from adapters.games.game import game_named
+from adapters.games.wording import counted
 from adapters.support.files import errors_about
 from engine_proxy.config.settings import Settings
 from engine_proxy.explainer import Explainer
@@ -60,7 +61,7 @@ class Scorecard:
         widths = [max(map(len, column)) for column in zip(["method", *names], *rows, strict=True)]
         table = [["method", *names], ["-" * width for width in widths], *rows]
         lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in table]
-        return "\n".join([f"{self.evaluator.name}, {self.positions} positions, 95% intervals", "", *lines])
+        return "\n".join([f"{self.evaluator.name}, {counted(self.positions, 'position')}, 95% intervals", "", *lines])
 
     def _repr_markdown_(self) -> str:
         return repr(self)
@@ -79,6 +80,10 @@ def score_methods(
     listed = read_cases(cases) if isinstance(cases, str | Path) else list(cases)
     if not (listed and names) or len(names) < len(methods):
         raise InputError("give at least one position, and one or more methods that have different names")
+    if taken := [name for name in names if name in BASELINES]:
+        raise InputError(f"{taken[0]} is the name of a baseline; give your method another")
+    if set(measures) <= {"auc"} and not any(case.labels for case in listed):
+        raise InputError("there is nothing to measure: auc needs positions with labels")
     boards = [_board(explainer, case, number) for number, case in enumerate(listed, 1)]
     rows: dict[str, dict[str, list[Rows]]] = defaultdict(lambda: defaultdict(list))
     with progress_bar("Measuring") as advance, explainer.unchanging():

@@ -245,3 +245,19 @@ def test_the_command_prints_the_table(tmp_path):
     )
     path.write_text(json.dumps([entries[1], entries[1] | {"labels": ["Z9"]}]))
     assert "position 2: the label 'Z9' is not a point" in run_proxy("evaluate", path).stderr
+
+
+def test_a_faulty_set_is_refused_with_its_place(tmp_path):
+    good = json.dumps({"fen": FORK})
+    for text, reason in (
+        (f"{good}\r\n\r\n{good[:-1]},}}\r\n", "line 3 is not a position"),
+        ('{"file": "missing.sgf"}', "position 1: "),
+        (json.dumps({"fen": FORK, "label": ["d5"]}), "auc needs positions with labels"),
+    ):
+        (path := tmp_path / "set.jsonl").write_bytes(text.encode())
+        assert reason in run_proxy("evaluate", path, "--measure", "auc, auc").stderr
+
+
+def test_a_baseline_never_hides_a_method_of_its_name():
+    with Explainer(agent=greedy) as explainer, pytest.raises(InputError, match="name of a baseline"):
+        score_methods(explainer, [Case(FORK)], [Method(value_drop, name="random")])
