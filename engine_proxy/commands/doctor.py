@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from adapters.agents.agent import nothing_to_ask
+from adapters.agents.networks.nvidia import too_old_for_cuda
 from adapters.games.game import GAMES
 from engine_proxy.commands.options import add_settings, read_settings
 from engine_proxy.config.builtin_agent import builtin_network
@@ -39,6 +40,9 @@ def run(arguments: Namespace) -> int:
             _report("note", "engine", str(nothing_to_ask(game)))
             continue
         results.append(check(settings, game, _report))
+    if reason := too_old_for_cuda():
+        print("The GPU")
+        _report("note", "cuda", f"{reason}; --device webgpu needs no CUDA")
     _show_latest_error()
     return 0 if all(results) else 1
 

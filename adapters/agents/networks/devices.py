@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import onnxruntime
@@ -30,10 +31,21 @@ class Device(NamedTuple):
     compiles: bool = False
     """Whether convolutions may leave ONNX Runtime for compiled code."""
     automatic: bool = True
+    steady: bool = False
+    """Whether every batch is padded to one size, since each change of shape has all convolutions planned again."""
+    shape_options: Callable[[Path | bytes, int], dict[str, str]] = lambda graph, batch_size: {}
+    """Further options, which depend on the graph's inputs."""
+    half_options: dict[str, str] | None = None
+    """Further options for half precision, if that is to be tried."""
+    converts_to_half: bool = False
+    """Whether the provider does so itself, given the float32 graph."""
 
     @property
     def is_gpu(self) -> bool:
         return self.name != "cpu"
+
+    def with_options(self, options: dict[str, str]) -> "Device":
+        return self._replace(options=self.options | options)
 
 
 def _built_in(device: Device, _: Any) -> Providers:
@@ -60,8 +72,20 @@ def _cuda(device: Device, options: Any) -> Providers:
 def _tensorrt(device: Device, options: Any) -> Providers:
     engines = cache_folder() / "tensorrt"
     engines.mkdir(parents=True, exist_ok=True)
-    cached = device._replace(options={"trt_engine_cache_enable": "True", "trt_engine_cache_path": str(engines)})
-    return _built_in(cached, options) + _cuda(CUDA, options)
+    caching = {"trt_engine_cache_enable": "True", "trt_engine_cache_path": str(engines)}
+    return _built_in(device.with_options(caching), options) + _cuda(CUDA, options)
+
+
+def _tensorrt_profile(graph: Path | bytes, batch_size: int) -> dict[str, str]:
+    """Without it, TensorRT builds its engine anew for a larger batch. Loading tries one position."""
+    from onnx import ModelProto
+
+    inputs = ModelProto.FromString(graph if isinstance(graph, bytes) else graph.read_bytes()).graph.input
+    axes = {each.name: "".join(f"x{axis.dim_value}" for axis in each.type.tensor_type.shape.dim[1:]) for each in inputs}
+    return {
+        f"trt_profile_{bound}_shapes": ",".join(f"{name}:{size}{rest}" for name, rest in axes.items())
+        for bound, size in (("min", 1), ("opt", batch_size), ("max", batch_size))
+    }
 
 
 @cache
@@ -115,6 +139,7 @@ CUDA = Device(
     _nvidia_absence,
     _cuda,
     "install engine-proxy with its cuda extra, and a current NVIDIA driver",
+    steady=True,
 )
 WEBGPU = Device(
     "webgpu",
@@ -135,6 +160,12 @@ TENSORRT = Device(
     _tensorrt,
     "install engine-proxy with its cuda extra, and put NVIDIA's TensorRT libraries on the library path",
     automatic=False,
+    steady=True,
+    shape_options=_tensorrt_profile,
 )
-DEVICES = (TENSORRT, CUDA, WEBGPU, CPU)
+# The check of half precision sees only the first positions, so it cannot vouch for every map: these have to be named.
+# Tensor cores want the channels last, which gains nothing in float32.
+CUDA_HALF = CUDA._replace(name="cuda-half", automatic=False, half_options={"prefer_nhwc": "1"})
+TENSORRT_HALF = TENSORRT._replace(name="tensorrt-half", half_options={"trt_fp16_enable": "True"}, converts_to_half=True)
+DEVICES = (TENSORRT_HALF, TENSORRT, CUDA_HALF, CUDA, WEBGPU, CPU)
 """In the order in which `auto` tries them."""

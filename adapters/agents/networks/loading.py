@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 import onnxruntime
 
+from adapters.agents.networks import half_precision
 from adapters.agents.networks.devices import Device
 from adapters.agents.networks.family import Tensors
 from adapters.agents.networks.fast.stored import compiled_plan, winograd_graph
@@ -28,7 +29,7 @@ class Runner(Protocol):
     """Of each input, after its batch axis."""
 
     def run(self, inputs: Tensors, options: Any) -> Tensors:
-        """Several threads may call this at once."""
+        """On a CPU, several threads may call this at once."""
 
 
 def run_options() -> Any:
@@ -40,6 +41,18 @@ def run_options() -> Any:
 
 def load(model: Model, device: Device) -> tuple[Runner, str | None]:
     """Also gives the reason, if the model runs more slowly than it should on that device."""
+    exact, shortfall = _in_float32(model, device)
+    if device.half_options is None:
+        return exact, shortfall
+    try:
+        graph = model.onnx if device.converts_to_half else half_precision.converted(model.onnx)
+        half = _tried(_Whole(_open(graph, model, device.with_options(device.half_options), shared=bool(shortfall))))
+    except Exception as error:
+        return exact, f"the network runs in float32, since half precision failed: {one_line(error)}"
+    return half_precision.Checked(half.run, exact.run, exact.shapes), shortfall
+
+
+def _in_float32(model: Model, device: Device) -> tuple[Runner, str | None]:
     shortfall = None
     try:
         if device.compiles and (program := _compiled(model, device)):

@@ -48,6 +48,7 @@ class Runtime:
         """What the user should know: why the work is done in a slower way than it might be, and how to mend that."""
         self._model = model
         self._runner: Runner | None = None
+        self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
         for device in devices:
             self.device = device
             try:
@@ -67,13 +68,14 @@ class Runtime:
             share = min(64, _POINTS_PER_CORE // points, int(_WORK_PER_CORE / max(1, model.work)))
             self.batch_size = self._workers * max(1, share)
         else:
-            self.batch_size = max(size for size in _GPU_BATCHES if size == 1 or size * model.work <= _WORK_PER_GPU)
             shapes = runner.shapes.items()
             self._padded = {name: np.zeros((self.batch_size, *shape), np.float32) for name, shape in shapes}
 
     def batches(self, count: int) -> list[slice]:
         """The first may be short: a map should not wait for a long batch, nor a GPU for the encoding of one."""
-        if self.device.is_gpu:
+        if self.device.steady:
+            first = self.batch_size  # A short one would take as long.
+        elif self.device.is_gpu:
             first = _halved(self.batch_size) if count > self.batch_size else self.batch_size
         elif self.batch_size * self._model.work > self._workers * _WORK_PER_CORE / 4:
             first = max(self._workers, self.batch_size // 4)
@@ -130,14 +132,16 @@ class Runtime:
 
     def _run_padded(self, inputs: Compact) -> Tensors:
         count = _count(inputs)
-        size = min(size for size in _GPU_BATCHES if size >= count)
+        size = self.batch_size if self.device.steady else min(size for size in _GPU_BATCHES if size >= count)
         for name, value in inputs.items():
             self._padded[name][:count] = value
+            self._padded[name][count:size] = value[-1]  # A check of the outputs should meet only these positions.
         outputs = self._run({name: value[:size] for name, value in self._padded.items()})
         return {name: output[:count] for name, output in outputs.items()}
 
     def _load(self) -> Runner:
-        self._runner, shortfall = load(self._model, self.device)
+        shaped = self.device.with_options(self.device.shape_options(self._model.onnx, self.batch_size))
+        self._runner, shortfall = load(self._model, shaped)
         if self.device.is_gpu:
             self.refusals.clear()  # That another way to the same GPU failed is of no interest.
         if shortfall:
