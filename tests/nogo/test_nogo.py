@@ -75,6 +75,13 @@ def test_sentences_name_the_points_taken_and_kept():
     assert "After the move Black has 1 point of its own and White none, with 77 open to both." in found.reasons
 
 
+def test_of_the_other_move_only_what_differs_is_told():
+    with Explainer() as explainer:
+        alike, unlike = (explainer.explain("(;SZ[9]RU[NoGo];B[ab];W[ee])", move="G3", versus=v) for v in ("G7", "B9"))
+    assert not any("instead" in reason for reason in alike.reasons)
+    assert "B9 instead takes A9 from White, and keeps it for Black." in unlike.reasons
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_in_an_endgame_the_edits_that_change_the_result_score_highest(proxy, seed):
     position = (history := random_game(seed + 20, 6, playable=7)).position()

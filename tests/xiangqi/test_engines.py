@@ -1,12 +1,14 @@
 """Real Fairy-Stockfish, in both its protocols, and strict stand-ins for Pikafish and for a UCCI engine."""
 
 import json
+import re
 
 import pytest
 
+from adapters.games.xiangqi.game import GAME
 from engine_proxy import EvaluatorError, Explainer, Settings
 from tests.runs.commands import assert_every_move_is_explained, games_and_moves
-from tests.support.clients import PROXY, Process, Uci, run_proxy
+from tests.support.clients import Process, Uci, run_proxy
 
 MATE_IN_2 = "1r1aka3/3cnR3/4b3b/p3p3p/3r1NP2/7C1/P7P/4B4/4A4/R1B1KA3 w - - 0 1"
 MATE_IN_1 = "3k5/9/9/3C5/9/5C3/9/9/9/4K4 w - - 0 1"
@@ -106,12 +108,21 @@ def test_a_match_is_played_explained_and_reviewed(fairy, strict, tmp_path):
     assert "Red (a): no mistakes" in (tmp_path / "games-reviewed.pgn").read_text()
 
 
-def test_uci2wb_passes_the_sentences_to_xboard(program, fairy):
-    with Process([program("uci2wb"), "-x", f"{PROXY} uci --every-move --effort quick -- {fairy}"]) as adapter:
+@pytest.mark.parametrize("is_pikafish", [False, True])
+def test_uci2wb_passes_the_sentences_to_xboard(program, fairy, strict, is_pikafish, tmp_path, monkeypatch):
+    """With the flags that `setup` prints. XBoard refuses a variant that the adapter does not announce."""
+    flags = re.search("uci2wb (.*) {command}", GAME.gui_steps["XBoard"])[1].split()
+    if is_pikafish:
+        flags.remove("-x")
+    monkeypatch.setenv("ENGINE_PROXY_HOME", str(tmp_path))
+    engine = strict("pikafish") if is_pikafish else [fairy]
+    done = run_proxy("setup", "--name", "x", "--variant", "xiangqi", *QUICK, "--", *engine)
+    assert done.returncode == 0, done.stderr
+    with Process([program("uci2wb"), *flags, f"{tmp_path / 'launchers/explain-x'} --every-move"]) as adapter:
         adapter.send("xboard", "protover 2")
-        adapter.until("feature.*done=1")
+        assert any(re.match("feature variants=.*xiangqi", line) for line in adapter.until("feature.*done=1"))
         adapter.send("new", "variant xiangqi", "force", f"setboard {MATE_IN_2}", "post", "analyze")
         lines = adapter.until(".*explain done")
         adapter.send("exit", "quit")
         adapter.finish()
-    assert any("It mates in 2" in line for line in lines)
+    assert any("It mates in 2" in line for line in lines) and any(" h4h9" in line for line in lines)

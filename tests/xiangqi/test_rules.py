@@ -8,11 +8,13 @@ import pytest
 from adapters.agents.engines.uci.lines import shifted
 from adapters.games.game import game_named
 from adapters.games.xiangqi import board
+from adapters.games.xiangqi.coach import _fault
 from adapters.games.xiangqi.history import START_FEN, XiangqiHistory
 from adapters.games.xiangqi.notation import as_chinese, wxf
 from adapters.games.xiangqi.parts import check_parts
 from adapters.games.xiangqi.position import XiangqiPosition
 from adapters.games.xiangqi.state import MOVE_INDEX
+from explain.analysis import Option
 from explain.errors import InputError
 
 at = XiangqiPosition.from_fen
@@ -141,6 +143,18 @@ def test_tactics(fen, move, text):
     position = at(fen)
     texts = [motif.text for motif in position.motifs(position.parse_move(move))]
     assert text in texts if text else not any("fork" in each or "pins" in each for each in texts)
+
+
+@pytest.mark.parametrize(
+    ("fen", "played", "better", "story"),
+    [
+        ("3aka1C1/4n4/4b4/9/9/9/9/9/9/3K5 b", "e7g9", "e8g9", []),
+        ("4k4/9/9/8p/8P/9/9/9/9/3K5 b", "e9e8", "i6i5", ["1...P9+1 instead takes the soldier on i5."]),
+    ],
+)
+def test_of_the_better_move_only_what_differs_is_told(fen, played, better, story):
+    own, other = Option((played,), 0.0, lead=0.0), Option((better,), 0.3, lead=0.3)
+    assert list(_fault(at(fen), own, other)) == story
 
 
 def test_the_parts_of_a_mate():

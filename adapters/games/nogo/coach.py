@@ -16,12 +16,13 @@ class NoGoCoach(Coach):
         position, analysis = cast(NoGoPosition, lesson.position), lesson.analysis
         line, is_fault = analysis.move.line, analysis.grade in FAULTS
         move = position.parse_move(line[0])
-        story, after = [f"It {deed}." for deed in _deeds(position, move)], position.play(move)
+        own, after = list(_deeds(position, move)), position.play(move)
+        story = [f"It {deed}." for deed in own]
         if is_fault and line[1:]:
             replies = after.motifs(after.parse_move(line[1]))
             story += [f"{after.mover.capitalize()} can answer with {line[1]}, which {each.text}." for each in replies]
         if rival := analysis.versus or (analysis.other if is_fault else None):
-            deeds = list(_deeds(position, position.parse_move(rival.line[0])))
+            deeds = [deed for deed in _deeds(position, position.parse_move(rival.line[0])) if deed not in own]
             story += [f"{rival.line[0]} instead {deed}." for deed in deeds[:1]]
         return {"story": [*story, _count(after)], "motifs": list(motifs_along(position, line))}
 

@@ -121,9 +121,17 @@ def _fault(position: XiangqiPosition, own: Option, better: Option) -> Iterator[s
     if missed >= max(1, gain + 1) and _is_borne_out(missed, better, own):
         yield f"It misses {position.line_words(better.line[:plies])}, which wins {words}."
     elif gain > -1:
-        move = MOVE_TABLE[position.parse_move(better.line[0])]
-        for deed in [*(motif.text for motif in find_motifs(position, move)), *_purposes(position, move)][:1]:
+        shared = list(_deeds(position, own))
+        for deed in [deed for deed in _deeds(position, better) if deed not in shared][:1]:
             yield f"{position.line_words(better.line[:1])} instead {deed}."
+
+
+def _deeds(position: XiangqiPosition, option: Option) -> Iterator[str]:
+    move = MOVE_TABLE[position.parse_move(option.line[0])]
+    yield from (motif.text for motif in find_motifs(position, move))
+    if position.cells[move[1]] != ".":
+        yield f"takes {man(position.cells, move[1])}"
+    yield from _purposes(position, move)
 
 
 def _merits(lesson: Lesson, position: XiangqiPosition) -> Iterator[str]:

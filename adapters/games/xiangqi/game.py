@@ -11,8 +11,8 @@ GAME = Game(
     engines={"pikafish": [], "fairy-stockfish": []},
     advice="get Pikafish or Fairy-Stockfish, then run engine-proxy setup or put its command after --",
     gui_steps={
-        "XBoard": "Run: xboard -variant xiangqi -fcp 'uci2wb -var xiangqi {command}'\n"
-        "With Fairy-Stockfish, write -x in place of -var xiangqi. Tick Explain Every Move in Engine #1 Settings.",
+        "XBoard": "Run: xboard -variant xiangqi -fcp 'uci2wb -var xiangqi -x {command}'\n"
+        "With Pikafish, leave out -x. Tick Explain Every Move in Engine > Engine #1 Settings.",
         "Other GUIs": "Add a UCI or UCCI engine with the program {path}\nTick Explain Live Page.",
     },
     white="Red",
