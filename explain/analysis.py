@@ -18,6 +18,8 @@ _CHANCE_STEP = 0.05
 """Losing once, twice and three times this much of the chance to win makes the three faults."""
 _LEAD_STEPS = {"points": 3.0}
 """So does losing once, twice and four times this much of a lead. Pawns are already counted in the chance."""
+_NOISE_STEPS = {"score": 2}
+"""So many steps later do the faults begin in Xiangqi, where Fairy-Stockfish makes book moves lose up to 15%."""
 _DISLIKED = 3.5
 """In logits. An agent that gives no chance and no lead can only dislike a move."""
 _PAWN_SLOPE = 0.368208
@@ -87,7 +89,8 @@ class Scale(NamedTuple):
             steps = (better.lead - move.lead) / _LEAD_STEPS.get(self.lead_unit, math.inf)
             by_lead = min(steps, 1 + steps / 2)
         if move.win is not None and better.win is not None:
-            smaller, larger = sorted((by_lead, (better.win - move.win) / _CHANCE_STEP))
+            by_chance, noise = (better.win - move.win) / _CHANCE_STEP, _NOISE_STEPS.get(self.lead_unit, 0)
+            smaller, larger = sorted((by_lead, max(by_chance - noise, by_chance / (1 + noise))))
             measured = larger + 2 * min(0, smaller)  # A move that trades points for safety is hard to condemn.
         else:  # Nothing has been searched, so a count is believed only as far as the agent's own values agree.
             dislike = (better.value - move.value) / self.temperature / _DISLIKED

@@ -32,7 +32,11 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--visits", type=int, metavar="N", help="visits of each search, where searches count them (default: 100)")
     add("--symmetries", action="store_const", const=True, help="average a Go network over the eight symmetries")
     add("--profile", metavar="NAME", help="the player that a human-style network imitates, such as rank_5k")
-    add("--device", metavar="NAME", help="where networks run: auto (the default), cpu, webgpu, cuda or tensorrt")
+    add(
+        "--device",
+        metavar="NAME",
+        help="where networks run: auto (the default), cpu, webgpu, cuda[-half], tensorrt[-half]",
+    )
     add("--seconds", type=seconds, metavar="S", help=_SECONDS_HELP)
     add("--depth", type=int, metavar="N", help=f"search depth for valuing every chess move (default: {Settings.depth})")
     add("--processes", type=int, metavar="N", help="further engine processes to ask (default: one for each core)")

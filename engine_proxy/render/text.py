@@ -54,6 +54,7 @@ def headline(explanation: Explanation) -> list[str]:
     # Only a file has a hash. Nothing is known of where an agent in Python works.
     is_code = evaluator.kind == "network" and "sha256" not in evaluator.settings
     judge = name if is_code else _EVALUATED_BY[evaluator.kind].format(name=name, device=evaluator.device)
+    judge = judge.replace("the network small built-in", "the small built-in")
     versus = f" versus {moves_named(explanation, explanation.versus)}" if explanation.versus else ""
     lines = [
         f"Why {mover} {move} ({_CHOSEN_BY[explanation.chosen_by]}){versus}",

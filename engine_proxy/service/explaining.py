@@ -13,7 +13,6 @@ from adapters.games.coach import Lesson
 from adapters.games.game import game_named
 from engine_proxy.config.settings import Settings
 from engine_proxy.render.text import reasons
-from engine_proxy.service.jobs import Explain
 from engine_proxy.service.subject import Subject
 from explain.analysis import EFFORTS, Analysis, Heard
 from explain.driver import Driver, require_unfinished
@@ -29,12 +28,14 @@ _PATIENCE = 5.0
 
 def explain(
     load: Callable[[], Driver],
-    job: Explain,
+    agent: Agent,
+    settings: Settings,
     subject: Subject,
+    versus: str | None,
+    is_for_show: bool,
     stopped: Callable[[], bool],
     on_progress: Callable[[Progress], None] | None,
 ) -> Explanation:
-    agent, settings, versus = job.agent, job.settings, job.versus
     history, position, effort = subject.history, subject.history.position(), EFFORTS[settings.effort]
     require_unfinished(position)
     move, other = (None if name is None else position.parse_move(name) for name in (subject.move, versus))
@@ -53,7 +54,7 @@ def explain(
         history,
         _heard(subject, agent, driver, position),
         subject.analysis,
-        _PATIENCE if job.is_for_show and effort <= 1 else math.inf,
+        _PATIENCE if is_for_show and effort <= 1 else math.inf,
     )
     driver = trying(driver, [choice] if other is None else [choice, other])
     seconds = settings.seconds or driver.evaluator.info.settings.get("default_seconds")

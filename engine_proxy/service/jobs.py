@@ -61,7 +61,8 @@ class Explain(NamedTuple):
         subject = self.topic.resolved()
         ply = subject.history.ply
         report = (lambda progress: on_progress(progress, ply)) if on_progress else None
-        return Answer(explain(driver, self, subject, stopped, report), ply)
+        found = explain(driver, self.agent, self.settings, subject, self.versus, self.is_for_show, stopped, report)
+        return Answer(found, ply)
 
 
 class Evaluate(NamedTuple):

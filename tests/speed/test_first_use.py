@@ -12,8 +12,10 @@ from adapters.agents.networks.encodings import ENCODINGS
 from adapters.agents.networks.katago import planes
 from adapters.games.go.history import GoHistory
 from adapters.games.go.rules import RULE_SETS
+from adapters.games.nogo import board as nogo
 from adapters.support import compiled
 from tests.support.clients import run_proxy
+from tests.support.nogo import random_game
 from tests.support.resources import ROOT
 
 
@@ -56,3 +58,11 @@ def test_plain_python_gives_the_compiled_planes(rules, monkeypatch):
     expected = ENCODINGS["katago"].encode(positions, history=False)["planes"]
     monkeypatch.setattr(planes, "fill_planes", compiled._Interpreted(planes.fill_planes.py_func, None, NoAccount()))
     assert np.array_equal(ENCODINGS["katago"].encode(positions, history=False)["planes"], expected)
+
+
+def test_plain_python_gives_the_compiled_planes_of_nogo(monkeypatch):
+    history = random_game(1, 5)
+    positions = list(history.positions())
+    expected = ENCODINGS["nogo"].encode(positions, history=False)["planes"]
+    monkeypatch.setattr(nogo, "fill_planes", compiled._Interpreted(nogo.fill_planes.py_func, None, NoAccount()))
+    assert np.array_equal(ENCODINGS["nogo"].encode(positions, history=False)["planes"], expected)

@@ -27,6 +27,13 @@ def test_a_mate_is_counted_told_and_mapped(fairy):
     ]
 
 
+def test_the_central_cannon_opening_is_no_fault_but_giving_the_cannon_away_is(fairy):
+    game = '[Game "Chinese Chess"]\n[Format "WXF"]\n\n1. C2=5 H8+7 2. C5+4 *'
+    with Explainer(Settings(engine=[fairy], effort="quick")) as explainer:
+        *book, gift = (explainer.explain(game, at=ply, move="played").assessment["grade"] for ply in range(3))
+    assert set(book) <= {"best", "good"} and gift == "blunder"
+
+
 @pytest.mark.parametrize(
     ("greeting", "flags", "cannon"),
     [

@@ -50,7 +50,7 @@ def _losses(board: Struct, point: int, colour: int, before: Stones, suspects: ND
                 break
     own = enemy = 0
     for number in range(count):
-        lost = before[suspects[number]] & ~players(board, suspects[number])
+        lost = before[suspects[number]] & (BOTH - players(board, suspects[number]))
         own += (lost & colour) != 0
         enemy += (lost & (BOTH - colour)) != 0
     board.cells[point] = EMPTY
