@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from explain.evaluation import Request
-from explain.evidence import DECIMALS, Assessment, Check, Evidence, Role, Verdict, rounded
+from explain.evidence import DECIMALS, NOTABLE, Assessment, Check, Evidence, Role, Verdict, rounded
 from explain.explanation import PROVEN, SKIPPED, EvaluatorInfo
 from explain.method import Findings, Probe, Question, action_values
 from explain.methods.advantage.effects import Effect, Trial, as_findings, by_point, flatness, removals
@@ -80,16 +80,14 @@ class OnePass:
             self.planned = 0
         if self._is_quick:
             yield from self._promising(waiting, later)
-            near, rest = waiting, []
             self._skipped = [trial.edit.point for trial in later if not trial.probes]
         else:
             yield _asked(later[:_SECOND_ROUND])
-            near, rest = [*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]], later[_SECOND_ROUND:]
         self.catch_up()
-        effects = by_point(near)
-        quiet = [group for group in self._groups if _is_quiet(group, effects)]
+        effects = by_point([*waiting[:_FIRST_ROUND], *later[:_SECOND_ROUND]])
+        quiet = [group for group in self._groups if _is_quiet(group, effects)][:_GROUPS_TESTED]
         self.planned = 0
-        yield _asked([*quiet[:_GROUPS_TESTED], *rest])
+        yield _asked([*quiet, *(self._chain_mates(quiet) if self._is_quick else later[_SECOND_ROUND:])])
         if self._root.settle():
             self._checks = Grounds(question, self._root, _GLANCE, _GLANCES).find(self._removals())
 
@@ -101,6 +99,13 @@ class OnePass:
             yield _asked(wanted)
             self.catch_up()
             wanted = likely_to_matter(trials, board, _QUICK_LEAST)[:_QUICK_ROUND]
+
+    def _chain_mates(self, chains: list[Trial]) -> list[Trial]:
+        """Stones share their chain's effect, so all are tested if it matters or is taken off whole."""
+        strong = {point for point, effect in by_point(self._trials).items() if abs(effect.raw) >= NOTABLE * FULL_SCALE}
+        chains = chains + [group for group in self._groups if strong.intersection(group.edit.changed)]
+        points = {point for chain in chains for point in chain.edit.changed}
+        return [trial for trial in self._trials if trial.edit.position and trial.edit.point in points]
 
     def _removals(self) -> list[tuple[Edit, float]]:
         """A group is taken off whole."""

@@ -52,7 +52,7 @@ def _stones(positions: Sequence["GoPosition"], history: bool) -> tuple[NDArray[n
     width, height = positions[0].terms.grid
     boards = b"".join(_boards(position) if history else position.stones * BOARDS for position in positions)
     cells = np.frombuffer(boards, np.uint8).reshape(len(positions), BOARDS, height, width)
-    movers = np.array([CODES[position.mover] for position in positions]).reshape(-1, 1, 1, 1)
+    movers = np.array([CODES[position.mover] for position in positions], np.uint8).reshape(-1, 1, 1, 1)
     own, enemy, black = cells == movers, cells == BOTH - movers, np.broadcast_to(movers == BLACK, cells[:, :1].shape)
     return own, enemy, black
 
