@@ -78,7 +78,7 @@ class Bench:
             proxies = {m: stack.enter_context(Gtp.proxy(self.engine(network), *ON_THE_CPU)) for m in METHODS}
             for method, proxy in proxies.items():
                 set_up(proxy, positions[0][0], 5)
-                proxy.ask(f"explain method {method if network == resources.SMALL_NETWORK else 'sarfa'}", SLOW)
+                proxy.ask(f"explain method {method}", SLOW)
             for position, board in zip(positions, boards, strict=True):
                 times["peer"].append(peer.explain(*board)["seconds"])
                 for method, proxy in proxies.items():
@@ -123,7 +123,7 @@ class Bench:
 
     def large(self):
         network, positions = resources.find_large_network(), recorded_positions(2, self.seed)
-        peer = self.whole_maps("19x19, b28c512nbt", network, positions[:1], "2x; under 3 GB")
+        peer = self._efforts(network, positions)
         with Gtp.proxy(self.engine(network), "--device", "cpu") as proxy:
             proxy.do("play b D4", "explain method sarfa", "explain on")
             set_up(proxy, *positions[1])
@@ -131,10 +131,12 @@ class Bench:
             elapsed, _ = timed(lambda: (proxy.send(f"kata-analyze {colour} 50"), proxy.until("info move", SLOW)))
         compare("First drawn map, b28c512nbt, the engine analysing", peer, [elapsed], "under 5 s")
 
-    def quick(self, network=None):
-        """Also how much of the whole map a quick one holds."""
-        network = network or resources.find_middle_network()
-        positions, times, held = recorded_positions(self.count, self.seed), defaultdict(list), []
+    def middle(self):
+        self._efforts(resources.find_middle_network(), recorded_positions(self.count, self.seed))
+
+    def _efforts(self, network, positions):
+        """Whole and quick maps, and how much of the one the other holds. Gives the peer's times."""
+        times, held = defaultdict(list), []
         asked = {"`paper`": ("--method", "paper"), "`--effort quick`": ("--effort", "quick"), "default": ()}
         with ExitStack() as stack:
             peer = stack.enter_context(closing(self.go_peer.KataGoPeer(self.katago, str(network), 19)))
@@ -151,15 +153,14 @@ class Bench:
                     times[name].append(elapsed)
                     maps.append(json.loads(reply[1:])["scores"])
                 held.append(_held(*maps[1:]))
+            memory = {name: peak_megabytes(proxy, self.engine(network)) for name, proxy in proxies.items()}
         for name in asked:
             target = "7x; 10x with AVX-512" if "quick" in name else "3x"
-            compare(f"19x19, {network.name.split('-')[1]}, {name}", times["peer"], times[name], target)
+            compare(f"19x19, {network.name.split('-')[1]}, {name}", times["peer"], times[name], target, memory[name])
         top, tested, notable = map(sum, zip(*held, strict=True))
         kept = f"{top / len(held):.1f}; {tested / max(1, notable):.1%}"
         row("Of the top ten; of the points that score 10 or more", "", kept, "", "9.5; 95%", "")
-
-    def quick_large(self):
-        self.quick(resources.find_large_network())
+        return times["peer"]
 
     def analysis(self):
         """The engine's visits in the first half second on a new position, with and without a map being made."""
@@ -266,7 +267,7 @@ class Bench:
 
 
 def main():
-    parts = ("go", "small", "large", "quick", "quick_large", "analysis", "chess", "relay", "process", "devices")
+    parts = ("go", "small", "middle", "large", "analysis", "chess", "relay", "process", "devices")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--seed", type=int, default=1, help="chooses the positions")
