@@ -8,11 +8,10 @@ FORK, OTHER = (
 )
 
 
-def test_it_gets_few_new_games_and_repeats_its_map_whatever_came_before(faulty, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_it_gets_few_new_games_and_repeats_its_map_whatever_came_before(faulty, tmp_path):
     tally, maps = tmp_path / "new games", []
     for earlier in ("f1b5", "d2d4"):
-        with Explainer(Settings(engine=list(faulty("slow to forget")), processes=2)) as explainer:
+        with Explainer(Settings(engine=list(faulty("slow to forget")), folder=str(tmp_path), processes=2)) as explainer:
             explainer.explain(OTHER, move=earlier)
             tally.write_text("")
             maps.append(explainer.explain(FORK, move="d5c7"))
